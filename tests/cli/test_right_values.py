@@ -9,6 +9,7 @@ import pytest
 
 SHARED = Path(__file__).parents[3] / "shared"
 BUILT_IN = json.loads(Path(__file__).with_name("right_values.json").read_text())
+RELEASED = json.loads(Path(__file__).with_name("released_values.json").read_text())
 REAL_FILES = SHARED / "cases" / "files.json"
 
 
@@ -41,6 +42,11 @@ def hold(case, regtui):
 
 @pytest.mark.parametrize("case", BUILT_IN, ids=lambda case: case["args"])
 def test_built_in_scenes_give_the_right_values(case, regtui):
+    hold(case, regtui)
+
+
+@pytest.mark.parametrize("case", RELEASED, ids=lambda case: case["args"])
+def test_released_flags_defaults_and_figures_stay(case, regtui):
     hold(case, regtui)
 
 
