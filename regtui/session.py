@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
-from regtui.concepts import concept_named
 from regtui.concepts.concept import NO_FILES, Concept, Files, Request, Scenario
+from regtui.concepts.tabs import concept_named
 from regtui.controls import Choice, Control, Setting, Settings
 from regtui.engine.progress import Interrupted, Tick, silent
 from regtui.errors import InputError

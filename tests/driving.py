@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from textual import events
 
-from regtui.charts.look import Look
+from regtui.render.theme import Theme
 from regtui.session import Session
 from regtui.ui.app import Regtui
 from regtui.ui.explorer import Explorer
@@ -46,7 +46,7 @@ def play(script, tab="fit", *, size=(80, 24), session=None, runner=None, **setti
         session.start(tab, settings)
 
     async def run():
-        async with Regtui(Explorer(session, Look.FULL, runner)).run_test(size=size) as pilot:
+        async with Regtui(Explorer(session, Theme.FULL, runner)).run_test(size=size) as pilot:
             learner = Learner(pilot)
             await learner.press()
             await script(learner)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regtui.engine.table import Column, DataTable
+from regtui.data.tables.table import Column, DataTable
 
 
 def column(name, cells):

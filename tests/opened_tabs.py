@@ -1,7 +1,7 @@
 """Open a tab as the command line does, for tests that read its scene."""
 
 from regtui.concepts.concept import NO_FILES, Files
-from regtui.engine.table import Selection
+from regtui.data.tables.table import Selection
 from regtui.session import Session
 from tests.made_tables import table_of
 

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from regtui import engine
-from regtui.concepts import TABS, concept_named
 from regtui.concepts.concept import Files
+from regtui.concepts.tabs import TABS, concept_named
 from regtui.controls import show
-from regtui.engine.table import Selection
-from regtui.readers.logs import read_log
-from regtui.readers.tables import read_table
+from regtui.data.logs.read import read_log
+from regtui.data.tables.read import read_table
+from regtui.data.tables.table import Selection
 from regtui.session import Session
 from regtui.ui.actions import key_table
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
-from regtui.concepts import TABS, concept_named
+from regtui.concepts.tabs import TABS, concept_named
 from tests.terminal import ENTER, Terminal
 
 WIDE, TALL = 9, 18

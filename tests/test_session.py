@@ -1,8 +1,8 @@
 import pytest
 
 from regtui.concepts import moons
+from regtui.concepts.cache import cached
 from regtui.controls import Number
-from regtui.engine.cache import remembered
 from regtui.session import Session
 
 
@@ -77,7 +77,7 @@ def test_keys_rejoin_the_steps_from_a_value_between_them():
 def test_the_cache_is_bounded_and_ignores_the_tick():
     calls = []
 
-    @remembered(2)
+    @cached(2)
     def double(value, *, tick=None):
         calls.append(value)
         return 2 * value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from regtui import __version__
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from regtui.errors import InputError
 
 HELP = f"""\

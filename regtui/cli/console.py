@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from regtui.charts.look import Look
 from regtui.engine.progress import Tick
+from regtui.render.theme import Theme
 
 _NARROWEST, _WIDEST = 40, 240
 
@@ -43,11 +43,11 @@ def _locale_is_utf8() -> bool:
     return "utf8" in name.lower().replace("-", "")
 
 
-def look_for(ascii_only: bool) -> Look:
+def theme_for(ascii_only: bool) -> Theme:
     encoding = getattr(sys.stdout, "encoding", None) or ""
     if ascii_only or not _locale_is_utf8() or encoding.lower().replace("-", "") != "utf8":
-        return Look.ASCII
-    return Look.CONSOLE if os.environ.get("TERM", "").startswith(("linux", "vt")) else Look.FULL
+        return Theme.ASCII
+    return Theme.CONSOLE if os.environ.get("TERM", "").startswith(("linux", "vt")) else Theme.FULL
 
 
 def text_width() -> int:
@@ -57,14 +57,14 @@ def text_width() -> int:
 def complain(message: str) -> None:
     """One line on stderr, in which no character can act on the terminal."""
     if sys.stderr:
-        print("regtui: " + look_for("--ascii" in sys.argv).text(message), file=sys.stderr)
+        print("regtui: " + theme_for("--ascii" in sys.argv).text(message), file=sys.stderr)
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Tick]:
     """A tick that keeps a bar on stderr, if someone is watching it, and wipes it after."""
     watched, shown = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb", ""
-    label = look_for(ascii_only=True).text(label)[:40] if watched else label
+    label = theme_for(ascii_only=True).text(label)[:40] if watched else label
 
     def tick(done: int, total: int) -> None:
         nonlocal shown

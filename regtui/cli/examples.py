@@ -23,7 +23,7 @@ def run_examples(arguments: list[str]) -> int:
     parser.add_argument("folder", nargs="?", metavar="FOLDER", type=Path, default=".", help=about)
     parser.flag("ascii", "use only 7-bit characters")
     flags = parser.read(arguments)
-    look = console.look_for(flags.ascii)
+    theme = console.theme_for(flags.ascii)
     copies = {source: flags.folder / source.name for source in _EXAMPLES}
     there = {source: copy for source, copy in copies.items() if os.path.lexists(copy)}
     try:
@@ -39,5 +39,5 @@ def run_examples(arguments: list[str]) -> int:
     except OSError as error:
         raise InputError(f"cannot copy the examples to {flags.folder}: {error.strerror}") from None
     for source, copy in copies.items():
-        print(look.text(f"{'Kept ' if source in there else 'Wrote'} {copy}: {_EXAMPLES[source]}"))
+        print(theme.text(f"{'Kept ' if source in there else 'Wrote'} {copy}: {_EXAMPLES[source]}"))
     return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from regtui.cli import console
 from regtui.cli.parser import Parser
 from regtui.concepts.concept import Concept, Files, Scenario
-from regtui.engine.table import DataTable, Selection
+from regtui.data.tables.table import DataTable, Selection
 from regtui.errors import InputError
 
 _COLUMN_FLAGS = ("target", "feature", "test", "group", "time")
@@ -33,7 +33,7 @@ def add_file_flags(parser: Parser, concept: Concept) -> None:
 
 
 def _table(path: str) -> DataTable:
-    from regtui.readers.tables import read_table
+    from regtui.data.tables.read import read_table
 
     with console.progress(f"Reading {Path(path).name}") as tick:
         return read_table(Path(path).expanduser(), tick=tick)
@@ -42,7 +42,7 @@ def _table(path: str) -> DataTable:
 def load_files(flags: argparse.Namespace) -> Files:
     given = {name: value for name, value in vars(flags).items() if value is not None}
     if "log" in given:
-        from regtui.readers.logs import read_log
+        from regtui.data.logs.read import read_log
 
         with console.progress(f"Reading {Path(flags.log).name}") as tick:
             return Files(log=read_log(Path(flags.log).expanduser(), tick=tick))

@@ -7,11 +7,11 @@ from pathlib import Path
 from regtui.cli import console
 from regtui.cli.tour import lesson_parser
 from regtui.errors import InputError
-from regtui.tour.handin import make_handin, write_handin
-from regtui.tour.lesson import load_lesson
-from regtui.tour.personal import student_name
-from regtui.tour.progress import Store
-from regtui.tour.revision import revision
+from regtui.lessons.format.lesson import load_lesson
+from regtui.lessons.grading.handin import make_handin, write_handin
+from regtui.lessons.grading.revision import revision
+from regtui.lessons.play.personal import student_name
+from regtui.lessons.play.progress import Store
 
 
 def run_report(arguments: list[str]) -> int:
@@ -20,7 +20,7 @@ def run_report(arguments: list[str]) -> int:
     flags = parser.read(arguments)
     if not flags.out:
         raise InputError("regtui report needs --out FILE, the hand-in to write")
-    look, student = console.look_for(flags.ascii), student_name(flags.student)
+    theme, student = console.theme_for(flags.ascii), student_name(flags.student)
     lesson = load_lesson(flags.lab)
     store = Store(lesson, student)
     if store.notices:
@@ -28,8 +28,8 @@ def run_report(arguments: list[str]) -> int:
     handin = make_handin(lesson, student, store.progress)
     write_handin(Path(flags.out), handin)
     with console.progress("Marking") as tick:
-        summary = revision(lesson, handin, console.text_width(), look, tick)
-    print(f"{summary}\n\n{look.text(f'Wrote {flags.out}.')}", flush=True)
+        summary = revision(lesson, handin, console.text_width(), theme, tick)
+    print(f"{summary}\n\n{theme.text(f'Wrote {flags.out}.')}", flush=True)
     if handin.empty:
         console.complain(
             f"this hand-in is empty: {student} has no saved answers in {lesson.title}. "

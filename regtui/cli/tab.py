@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import argparse
 
-from regtui.charts.look import Look
 from regtui.cli import console
 from regtui.cli.own_files import add_file_flags, load_files, require_columns, scenario_for
 from regtui.cli.parser import Parser
-from regtui.concepts import concept_named, luck
+from regtui.concepts import luck
 from regtui.concepts.concept import Concept
+from regtui.concepts.tabs import concept_named
 from regtui.controls import Choice, Control, Number, Setting, show
 from regtui.errors import InputError
+from regtui.render.theme import Theme
 from regtui.session import Session
 
 REPEAT = Number("repeat", "Also run this many seeds, from this one on.", 1, 1, luck.MOST_SEEDS)
@@ -33,7 +34,7 @@ def tab_parser(concept: Concept) -> Parser:
     """Flags for every control of every scenario."""
     width = max(len(scenario.name) for scenario in concept.scenarios)
     listed = "\n".join(f"  {s.name:<{width}}  {s.summary}" for s in concept.scenarios)
-    text = console.look_for(ascii_only=True).text
+    text = console.theme_for(ascii_only=True).text
     parser = Parser(
         f"regtui {concept.name}",
         text(concept.summary),
@@ -69,14 +70,14 @@ def _session(concept: Concept, flags: argparse.Namespace, asking: bool) -> Sessi
     return session
 
 
-def _open_app(session: Session, look: Look) -> int:
+def _open_app(session: Session, theme: Theme) -> int:
     if session.scenario.needs and not session.scenario.unchosen(session.files):
         # A file that no model can use is bad input, and is refused before the app opens.
         with console.progress("Working") as tick:
             session.scene(tick)
     from regtui.ui.launch import launch
 
-    return launch(session, look)
+    return launch(session, theme)
 
 
 def run_tab(name: str, arguments: list[str]) -> int:
@@ -88,7 +89,7 @@ def run_tab(name: str, arguments: list[str]) -> int:
     in_app = console.can_open_app() and not (flags.print or flags.json or repeat)
     session = _session(concept, flags, asking=in_app)
     if in_app:
-        return _open_app(session, console.look_for(flags.ascii))
+        return _open_app(session, console.theme_for(flags.ascii))
 
     with console.progress("Working") as tick:
         scene = session.scene(tick)
@@ -105,5 +106,5 @@ def run_tab(name: str, arguments: list[str]) -> int:
     else:
         from regtui.cli.text_scene import scene_text
 
-        print(scene_text(session, scene, runs, console.look_for(flags.ascii)))
+        print(scene_text(session, scene, runs, console.theme_for(flags.ascii)))
     return 0

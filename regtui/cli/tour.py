@@ -6,21 +6,21 @@ import argparse
 import sys
 from pathlib import Path
 
-from regtui.charts.look import Look
 from regtui.cli import console
 from regtui.cli.parser import Parser
 from regtui.errors import InputError
+from regtui.lessons.format.lesson import Lesson, load_lesson, read_lesson
+from regtui.lessons.format.mistakes import LessonError
+from regtui.lessons.format.schema import Step
+from regtui.lessons.grading.marking import points_text
+from regtui.lessons.play.check import step_mistake, syntax_mistakes
+from regtui.lessons.play.personal import DRAWS, personal_seed, personal_seeds, student_name
+from regtui.lessons.play.progress import Store
+from regtui.lessons.play.runner import Runner
+from regtui.lessons.play.stage import Stage
+from regtui.render.theme import Theme
 from regtui.scene import counted
 from regtui.session import Session
-from regtui.tour.check import step_mistake, syntax_mistakes
-from regtui.tour.lesson import Lesson, load_lesson, read_lesson
-from regtui.tour.marking import points_text
-from regtui.tour.mistakes import LessonError
-from regtui.tour.personal import DRAWS, personal_seed, personal_seeds, student_name
-from regtui.tour.progress import Store
-from regtui.tour.runner import Runner
-from regtui.tour.schema import Step
-from regtui.tour.stage import Stage
 
 _TRIAL_STUDENTS = 20
 
@@ -43,18 +43,18 @@ def run_tour(arguments: list[str]) -> int:
     flags = parser.read(arguments)
     if flags.print + flags.check + flags.reset > 1:
         raise InputError("use only one of --print, --check and --reset")
-    look, student = console.look_for(flags.ascii), student_name(flags.student)
+    theme, student = console.theme_for(flags.ascii), student_name(flags.student)
     if flags.check:
-        return _check(flags, look)
+        return _check(flags, theme)
     lesson = load_lesson(flags.lab)
     if flags.reset:
-        return _reset(lesson, student, look)
+        return _reset(lesson, student, theme)
     if not lesson.built_in:
         _require_stages(lesson)
     if flags.print or not console.can_open_app():
-        from regtui.tour.handout import handout
+        from regtui.lessons.play.handout import handout
 
-        for text in handout(lesson, personal_seeds(lesson, student), console.text_width(), look):
+        for text in handout(lesson, personal_seeds(lesson, student), console.text_width(), theme):
             print(text)
         if not flags.print:
             console.complain("the lesson was printed, as the app needs a terminal; try ssh -t")
@@ -63,7 +63,7 @@ def run_tour(arguments: list[str]) -> int:
 
     with console.progress("Drawing your own numbers") as tick:
         runner = Runner(lesson, student, tick)
-    return launch(Session(files=lesson.files), look, runner)
+    return launch(Session(files=lesson.files), theme, runner)
 
 
 def _require_stages(lesson: Lesson) -> None:
@@ -91,7 +91,7 @@ def _faults(lesson: Lesson, step: Step) -> list[str]:
     return []
 
 
-def _check(flags: argparse.Namespace, look: Look) -> int:
+def _check(flags: argparse.Namespace, theme: Theme) -> int:
     try:
         lesson, mistakes = read_lesson(flags.lab)
     except LessonError as error:
@@ -115,18 +115,18 @@ def _check(flags: argparse.Namespace, look: Look) -> int:
     )
     if personal:
         report += f" {counted(personal, 'personal step')} tried for {_TRIAL_STUDENTS} students."
-    print(look.text(report))
+    print(theme.text(report))
     return 0
 
 
-def _reset(lesson: Lesson, student: str, look: Look) -> int:
+def _reset(lesson: Lesson, student: str, theme: Theme) -> int:
     store = Store(lesson, student)
     if not store.notices and not store.progress.steps and not store.progress.at:
-        print(look.text(f"{student} has no saved progress in {lesson.title}."))
+        print(theme.text(f"{student} has no saved progress in {lesson.title}."))
         return 0
     if not store.notices:
         print(
-            look.text(f"Erase the progress of {student} in {lesson.title}? [y/N] "),
+            theme.text(f"Erase the progress of {student} in {lesson.title}? [y/N] "),
             end="",
             flush=True,
         )

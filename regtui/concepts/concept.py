@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from regtui.controls import Choice, Control, Setting, Settings
+from regtui.data.logs.run_log import RunLog
+from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick, silent
-from regtui.engine.run_log import RunLog
-from regtui.engine.table import Selection
 from regtui.errors import InputError
 from regtui.scene import Figure, Role, Scene, Verdict, View
 
@@ -48,7 +48,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Working:
+class WorkedExample:
     """The live half of an explain page. The prose half is in `pages/<tab>.toml`."""
 
     formula: Sequence[str]
@@ -76,7 +76,7 @@ class Study(ABC):
     def verdict(self) -> Verdict: ...
 
     @abstractmethod
-    def working(self) -> Working: ...
+    def worked_example(self) -> WorkedExample: ...
 
     def notes(self) -> Sequence[str]:
         return ()

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from regtui.concepts.sources import Source
 from regtui.engine.arrays import Vector
-from regtui.engine.datasets import Dataset, Sample
+from regtui.engine.rows import Dataset, Sample
 from regtui.scene import Chart, Role, Series, counted
 
 _MOST_DRAWN = 500
 
 
-def thinned(sample: Sample) -> Sample:
+def evenly_spaced_rows(sample: Sample) -> Sample:
     """Evenly spaced rows, no more than a chart can show."""
     return sample[:: -(-len(sample) // _MOST_DRAWN) or 1]
 
@@ -26,7 +26,11 @@ def curve_chart(
     source: Source, rows: Dataset, curves: Sequence[Series], test_open: bool = False
 ) -> Chart:
     """`Source.chart` with these rows in place of its own. An empty part stays off the legend."""
-    shown = Dataset(thinned(rows.train), thinned(rows.validation), thinned(rows.test))
+    shown = Dataset(
+        evenly_spaced_rows(rows.train),
+        evenly_spaced_rows(rows.validation),
+        evenly_spaced_rows(rows.test),
+    )
     chart = replace(source, data=shown).chart(curves, test_open)
     return replace(chart, series=[series for series in chart.series if len(series.x)])
 

@@ -40,19 +40,19 @@ def command(concept: Concept, request: Request) -> str:
 
 def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list[Section]:
     scenario = concept.scenario(request.settings)
-    stored = files(__package__) / "pages" / f"{concept.name}.toml"
+    stored = files(__package__) / "tabs" / concept.name / "page.toml"
     page = tomllib.loads(concept.page or stored.read_text("utf-8"))
     page |= page.get("scenario", {}).get(scenario.name.removeprefix("table-"), {})
-    working = scenario.study(replace(request, tick=tick)).working()
+    worked_example = scenario.study(replace(request, tick=tick)).worked_example()
     sections = [
         Section("The idea", [page["idea"], *page.get("more", [])]),
         Section("The formula", page["formula"], "formula"),
         Section("", [page["symbols"]]),
-        Section("With the numbers on screen", list(working.formula), "formula"),
+        Section("With the numbers on screen", list(worked_example.formula), "formula"),
         Section("It guarantees", [page["guarantees"]]),
         Section("It costs", [page["costs"]]),
         Section("How it breaks", [page["breaks"]]),
-        Section("In scikit-learn", working.code.splitlines(), "code"),
+        Section("In scikit-learn", worked_example.code.splitlines(), "code"),
         Section("To reopen this scene", [command(concept, request)], "code"),
         Section("Source", [page["source"]]),
     ]

@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from regtui.engine import datasets
+from regtui.concepts.cache import cached
 from regtui.engine.arrays import Mask, Matrix
-from regtui.engine.cache import remembered
-from regtui.engine.datasets import Sample
-from regtui.engine.network import Recipe, Training, train_network
+from regtui.engine.experiments import datasets
+from regtui.engine.models.network import Recipe, Training, train_network
 from regtui.engine.progress import Tick
+from regtui.engine.rows import Sample
 from regtui.scene import Axis, Chart, Regions, Role, Series
 
 _X, _Y = Axis(-2, 3), Axis(-1.5, 2)
@@ -24,7 +24,7 @@ PLANE: Matrix = np.stack(
 """The points at which a classifier is asked, to draw its regions."""
 
 
-@remembered(4)
+@cached(4)
 def trained(recipe: Recipe, seed: int, *, tick: Tick) -> Training:
     data = datasets.moons(seed)
     rng = np.random.default_rng(seed)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from regtui.concepts.sources import Source
 from regtui.engine.arrays import Vector
-from regtui.engine.scores import mean_squared_error
+from regtui.engine.validation.scores import mean_squared_error
 from regtui.scene import number
 
 

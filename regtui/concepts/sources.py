@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
+from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request
 from regtui.controls import Number, evenly
-from regtui.engine import datasets
 from regtui.engine.arrays import Vector
-from regtui.engine.cache import remembered
-from regtui.engine.datasets import Dataset, Sample
-from regtui.engine.linear import Scaler
-from regtui.engine.polynomial import evaluate
+from regtui.engine.experiments import datasets
+from regtui.engine.models.linear import Scaler
+from regtui.engine.models.polynomial import evaluate
 from regtui.engine.progress import Tick
-from regtui.engine.scores import mean_squared_error
+from regtui.engine.rows import Dataset, Sample
+from regtui.engine.validation.scores import mean_squared_error
 from regtui.scene import Axis, Chart, Figure, Role, Series, View
 
 _QUICK_ROWS = 5000
@@ -118,7 +118,7 @@ class Source:
         return Chart("model", self.title, self.x_axis, self.y_axis, series)
 
 
-@remembered(8)
+@cached(8)
 def sine_source(points: int, noise: float, seed: int) -> Source:
     reach = max(SINE_REACH, 1 + 2.5 * noise)
     code = f"""\
@@ -141,7 +141,7 @@ def sine_test_set(request: Request) -> Hashable:
     return "sine", request.settings["noise"], request.settings["seed"]
 
 
-@remembered(1)
+@cached(1)
 def delivery_source() -> Source:
     data = datasets.delivery()
     code = "\n".join(

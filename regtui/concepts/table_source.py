@@ -7,17 +7,17 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from regtui.concepts.axes import around
+from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request
 from regtui.concepts.sources import Source
+from regtui.data.tables.columns import varies
+from regtui.data.tables.preparation import Prepared, prepare, prepare_curve
+from regtui.data.tables.table import Selection
 from regtui.engine.arrays import Vector
-from regtui.engine.cache import remembered
-from regtui.engine.columns import varies
-from regtui.engine.datasets import Dataset, Sample
-from regtui.engine.linear import Scaler
-from regtui.engine.preparation import Prepared, prepare, prepare_curve
+from regtui.engine.models.linear import Scaler
 from regtui.engine.progress import Tick, silent
-from regtui.engine.splits import holdout
-from regtui.engine.table import Selection
+from regtui.engine.rows import Dataset, Sample
+from regtui.engine.validation.splits import holdout
 from regtui.scene import Figure, Prose, counted
 
 _QUICK_CELLS = 50_000
@@ -101,7 +101,7 @@ def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-@remembered(2)
+@cached(2)
 def _prepared(selection: Selection, numeric_target: bool, *, tick: Tick) -> Prepared:
     cells = len(selection.table) * len(selection.features or selection.table.columns)
     if cells <= _QUICK_CELLS:
@@ -110,13 +110,13 @@ def _prepared(selection: Selection, numeric_target: bool, *, tick: Tick) -> Prep
     return prepare(selection, numeric_target=numeric_target, tick=tick)
 
 
-@remembered(2)
+@cached(2)
 def _prepared_curve(selection: Selection, *, tick: Tick) -> Prepared:
     _announce(selection, tick)
     return prepare_curve(selection)
 
 
-@remembered(4)
+@cached(4)
 def _split(selection: Selection, seed: int, *, tick: Tick) -> Source:
     _announce(selection, tick)
     data = _prepared_curve(selection, tick=tick)
@@ -125,7 +125,7 @@ def _split(selection: Selection, seed: int, *, tick: Tick) -> Source:
     return _source(selection, data, Dataset(*(rows[part] for part in parts)))
 
 
-@remembered(2)
+@cached(2)
 def _whole(selection: Selection, *, tick: Tick) -> Source:
     _announce(selection, tick)
     data = _prepared_curve(selection, tick=tick)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from regtui.ui.dialogs import Hint, Item, Menu, Reader
 from regtui.ui.pages import explain_page, help_page
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 
-from regtui.charts.look import Look
-from regtui.concepts import tab_after
+from regtui.concepts.tabs import tab_after
+from regtui.render.theme import Theme
 from regtui.session import Session
 from regtui.ui.explorer import Explorer
 from regtui.ui.frame import frame
@@ -26,10 +26,10 @@ class LookAhead:
         tab = tab_after(explorer.session.tab)
         if tab not in self._warm and not explorer.guide and explorer.loader.progress is None:
             later = asyncio.get_running_loop().call_later
-            self._timer = later(_PAUSE_SECONDS, self._draw, tab, explorer.look, width, height)
+            self._timer = later(_PAUSE_SECONDS, self._draw, tab, explorer.theme, width, height)
 
-    def _draw(self, tab: str, look: Look, width: int, height: int) -> None:
+    def _draw(self, tab: str, theme: Theme, width: int, height: int) -> None:
         self._warm.add(tab)
-        unseen = Explorer(Session(tab), look)
+        unseen = Explorer(Session(tab), theme)
         frame(unseen, width, height)  # which imports the tab, and fills the caches
         unseen.close()  # before any training starts

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Tab, Tabs
 
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from regtui.ui.ahead import LookAhead
 from regtui.ui.driver import LinkDriver
 from regtui.ui.explorer import Explorer

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from regtui.lessons.format.lesson import Chapter
+from regtui.lessons.format.schema import Step
+from regtui.lessons.play.runner import Runner
 from regtui.scene import counted
-from regtui.tour.lesson import Chapter
-from regtui.tour.runner import Runner
-from regtui.tour.schema import Step
 from regtui.ui.dialogs import Item, Menu
 
 Then = Callable[[Callable[[], None]], Callable[[], None]]

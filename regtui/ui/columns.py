@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from regtui.engine.preparation import usable_features, usable_targets
-from regtui.engine.table import Selection
+from regtui.data.tables.preparation import usable_features, usable_targets
+from regtui.data.tables.table import Selection
 from regtui.session import Session
 from regtui.ui.dialogs import Item, Menu
 

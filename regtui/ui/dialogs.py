@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from regtui.charts.lines import KEY, SELECTED, TITLE, Line, cut, fitted, wrapped
-from regtui.charts.look import Look
+from regtui.render.lines import KEY, SELECTED, TITLE, Line, cut, fitted, wrapped
+from regtui.render.theme import Theme
 from regtui.scene import Role
 
 Hint = tuple[str, str]
@@ -29,7 +29,7 @@ class Dialog(ABC):
     def press(self, key: str) -> None: ...
 
     @abstractmethod
-    def lines(self, width: int, height: int, look: Look) -> list[Line]: ...
+    def lines(self, width: int, height: int, theme: Theme) -> list[Line]: ...
 
     @abstractmethod
     def hints(self) -> list[Hint]: ...
@@ -43,17 +43,17 @@ def _movement(key: str, page: int) -> int:
     return moves.get(key, 0)
 
 
-def progress_bar(label: str, share: float, width: int, look: Look) -> Line:
+def progress_bar(label: str, share: float, width: int, theme: Theme) -> Line:
     cells = max(min(30, width - len(label) - 8), 4)
     filled = round(share * cells)
     bar = "█" * filled + "░" * (cells - filled)
-    return [(f"{look.text(label)} ", TITLE), (f"{look.drawing(bar)} {share:4.0%}", Role.PLAIN)]
+    return [(f"{theme.text(label)} ", TITLE), (f"{theme.drawing(bar)} {share:4.0%}", Role.PLAIN)]
 
 
 class Reader(Dialog):
     """A page of text that scrolls. The key that opened it also closes it."""
 
-    def __init__(self, opener: str, page: Callable[[int, Look], list[Line]]) -> None:
+    def __init__(self, opener: str, page: Callable[[int, Theme], list[Line]]) -> None:
         self._opener, self._page = opener, page
         self._laid_out: tuple[int, list[Line]] = (0, [])
         self._top, self._height = 0, 1
@@ -68,9 +68,9 @@ class Reader(Dialog):
     def lay_out_again(self) -> None:
         self._laid_out = 0, self._laid_out[1]
 
-    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+    def lines(self, width: int, height: int, theme: Theme) -> list[Line]:
         if self._laid_out[0] != width:
-            self._laid_out = width, self._page(min(width, _WIDEST_PAGE), look)
+            self._laid_out = width, self._page(min(width, _WIDEST_PAGE), theme)
         page, self._height = self._laid_out[1], height
         self._top = min(self._top, max(len(page) - height, 0))
         return page[self._top : self._top + height]
@@ -131,26 +131,26 @@ class Menu(Dialog):
         else:
             self._cursor = min(max(self._cursor + _movement(key, 10), 0), len(items) - 1)
 
-    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+    def lines(self, width: int, height: int, theme: Theme) -> list[Line]:
         title = self._title + (f"  (names with: {self._typed})" if self._typed else "")
-        head = wrapped((title, Role.MODEL), width, look)
-        head += [line for text in self._about for line in wrapped(text, width, look)]
+        head = wrapped((title, Role.MODEL), width, theme)
+        head += [line for text in self._about for line in wrapped(text, width, theme)]
         head = [*head[: height // 2], []]
         items = self._matching()
-        note = wrapped(items[self._cursor].note, width, look)
+        note = wrapped(items[self._cursor].note, width, theme)
         under = _NOTE_ROWS if any(item.note for item in items) else 0
         room = max(height - len(head) - under, 1)
         top = self._cursor // room * room
         keys = 2 if any(item.key for item in items) else 0
-        widest = max(cell_len(look.text(item.label)) for item in items)
+        widest = max(cell_len(theme.text(item.label)) for item in items)
         labels = min(widest + 1, width - keys - 3)
         rows: list[Line] = []
         for place, item in enumerate(items[top : top + room], top):
             here = place == self._cursor
-            label = [(look.text(item.label), SELECTED if here else Role.PLAIN)]
+            label = [(theme.text(item.label), SELECTED if here else Role.PLAIN)]
             row = [("> " if here else "  ", TITLE), (item.key.ljust(keys), KEY)]
-            row += [*fitted(label, labels, look), (" " + look.text(item.detail), Role.FAINT)]
-            rows.append(cut(row, width, look))
+            row += [*fitted(label, labels, theme), (" " + theme.text(item.detail), Role.FAINT)]
+            rows.append(cut(row, width, theme))
         return [*head, *rows, [], *note]
 
     def hints(self) -> list[Hint]:

@@ -21,8 +21,8 @@ from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
 
+from regtui.ui.cell_diff import CellDiff
 from regtui.ui.keys import KeyReader
-from regtui.ui.wire import Wire
 
 _INPUT, _OUTPUT = 0, 1
 # The alternate screen, no cursor, no wrapping, and brackets around a paste; then their undoing.
@@ -37,7 +37,7 @@ class LinkDriver(Driver):
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self.app, self.loop = app, asyncio.get_running_loop()
-        self.wire = Wire(colour=not os.environ.get("NO_COLOR"))
+        self.cell_diff = CellDiff(colour=not os.environ.get("NO_COLOR"))
         self._keys = KeyReader()
         self._unsent = b""
         self._escape_timer: asyncio.TimerHandle | None = None
@@ -75,7 +75,7 @@ class LinkDriver(Driver):
         with contextlib.suppress(OSError):
             columns, rows = os.get_terminal_size(_OUTPUT)
             size = Size(columns or 80, rows or 24)
-            self.wire.reset(*size)
+            self.cell_diff.reset(*size)
             self.app.post_message(events.Resize(size, size))
             # A new size brings a new frame. If the size is the same, send the old one again.
             self.loop.call_later(_RESIZE_SECONDS, self.flush)
@@ -116,7 +116,7 @@ class LinkDriver(Driver):
         if self._saved is None:
             return
         try:
-            while unsent := self._unsent or self.wire.changes().encode(errors="replace"):
+            while unsent := self._unsent or self.cell_diff.changes().encode(errors="replace"):
                 self._unsent = unsent
                 self._unsent = unsent[os.write(_OUTPUT, unsent) :]
         except BlockingIOError:

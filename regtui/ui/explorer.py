@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from regtui.charts.lines import Line, padded
-from regtui.charts.look import Look
-from regtui.charts.page import control_label
-from regtui.concepts import TABS, concept_named, tab_after
+from regtui.concepts.tabs import TABS, concept_named, tab_after
 from regtui.controls import Choice, Control, Setting
 from regtui.engine.progress import refuse
+from regtui.render.lines import Line, padded
+from regtui.render.page import control_label
+from regtui.render.theme import Theme
 from regtui.scene import Scene
 from regtui.session import Session
 from regtui.ui.actions import ACTIONS, CONTROL_KEYS
@@ -19,13 +19,13 @@ from regtui.ui.dialogs import Dialog
 from regtui.ui.loader import Loader
 
 if TYPE_CHECKING:
-    from regtui.tour.runner import Runner
+    from regtui.lessons.play.runner import Runner
     from regtui.ui.guide import Guide
 
 
 class Explorer:
-    def __init__(self, session: Session, look: Look, runner: Runner | None = None) -> None:
-        self.free, self.look = session, look
+    def __init__(self, session: Session, theme: Theme, runner: Runner | None = None) -> None:
+        self.free, self.theme = session, theme
         session.tick = refuse  # a key never waits for a large table
         self.on_change: Callable[[], None] = lambda: None
         self.finished = False
@@ -207,7 +207,7 @@ class Explorer:
         self.arrived()
 
     def _new_guide(self, runner: Runner | None) -> Guide:
-        from regtui.tour.runner import open_runner
+        from regtui.lessons.play.runner import open_runner
         from regtui.ui.guide import Guide
 
         return Guide(runner or open_runner(), self)

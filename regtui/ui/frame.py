@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from regtui.charts.lines import (
+from regtui.render.lines import (
     KEY,
     SELECTED,
     Line,
@@ -17,8 +17,8 @@ from regtui.charts.lines import (
     padded,
     wrapped,
 )
-from regtui.charts.look import Look
-from regtui.charts.page import control_lines, figure_lines, verdict_lines, views_lines
+from regtui.render.page import control_lines, figure_lines, verdict_lines, views_lines
+from regtui.render.theme import Theme
 from regtui.scene import Figure, Role, Scene
 from regtui.ui.actions import footer_hints
 from regtui.ui.dialogs import Hint, progress_bar
@@ -32,18 +32,18 @@ _SEALED = Figure("", "sealed (o opens)", "test", Role.TEST)
 
 def frame(explorer: Explorer, width: int, height: int) -> list[Line]:
     """Everything under the tab bar, in exactly `height` lines."""
-    look = explorer.look
+    theme = explorer.theme
     if width < SMALLEST[0] or height + 1 < SMALLEST[1]:
         size = f"Too small: regtui needs {SMALLEST[0]}x{SMALLEST[1]}, and is best from 80x24."
-        return padded(wrapped(size, max(width, 1), look), height)
+        return padded(wrapped(size, max(width, 1), theme), height)
     width -= 1  # terminals disagree about the last column
     if dialog := explorer.dialog:
-        body = dialog.lines(width, height - 1, look)
+        body = dialog.lines(width, height - 1, theme)
         footer = _footer(dialog.hints(), [] if dialog.takes_text else [("q", "quit")], width)
     else:
         body = _page(explorer, width, height - 1)
         footer = _footer(footer_hints(explorer), [("?", "help"), ("q", "quit")], width)
-    return [*(cut(line, width, look) for line in padded(body, height - 1)), footer]
+    return [*(cut(line, width, theme) for line in padded(body, height - 1)), footer]
 
 
 def _footer(hints: Sequence[Hint], always: Sequence[Hint], width: int) -> Line:
@@ -60,13 +60,13 @@ def _footer(hints: Sequence[Hint], always: Sequence[Hint], width: int) -> Line:
 def _page(explorer: Explorer, width: int, height: int) -> list[Line]:
     scene = explorer.scene()  # first, since an answer that it judges brings a new session
     session, selected = explorer.session, explorer.selected
-    look, guide = explorer.look, explorer.guide
+    theme, guide = explorer.theme, explorer.guide
     free = [control.name for control in explorer.adjustable]
     top = control_lines(
         session.controls,
         {**session.settings, **explorer.pointed},
         width,
-        look,
+        theme,
         selected.name if selected else "",
         [name for name in session.settings if name not in free],
     )
@@ -76,33 +76,33 @@ def _page(explorer: Explorer, width: int, height: int) -> list[Line]:
         about = selected.help if selected else ""
         if explorer.pointed:
             about = "Press Enter to give this answer."
-        top.append([(" " + look.text(about), Role.FAINT)])
+        top.append([(" " + theme.text(about), Role.FAINT)])
 
-    panel = explorer.steady(("panel", width), guide.panel(width, look)) if guide else []
+    panel = explorer.steady(("panel", width), guide.panel(width, theme)) if guide else []
     readout = _readout(explorer, scene, width, height) if scene else _status(explorer, width)
     if not guide and height >= _ROOMY:
         usual = math.ceil(_FIGURES_LENGTH / width) + math.ceil(_VERDICT_LENGTH / width)
         readout = at_least(readout, usual)
     readout = explorer.steady(("readout", width, height), readout)
-    readout = at_most(readout, height - len(top) - len(panel), width, look)
+    readout = at_most(readout, height - len(top) - len(panel), width, theme)
 
     spare = height - len(top) - len(panel)
     if explorer.zoom and spare - len(readout) < _LEAST_VIEW:
         readout = readout[:1]
     lines = [*top, *_views(explorer, width, spare - len(readout)), *readout, *panel]
     if len(panel) > height:
-        lines = [_advice("Enlarge the window to read it all.", width, look), *panel[1 - height :]]
+        lines = [_advice("Enlarge the window to read it all.", width, theme), *panel[1 - height :]]
     elif guide:
         lines = lines[-height:]
 
     notice = explorer.notice or (guide.notice if guide else "")
-    for row, line in enumerate(wrapped(notice, width, look), controls_end):
-        lines[row : row + 1] = [[(text, SELECTED) for text, _ in fitted(line, width, look)]]
+    for row, line in enumerate(wrapped(notice, width, theme), controls_end):
+        lines[row : row + 1] = [[(text, SELECTED) for text, _ in fitted(line, width, theme)]]
     return lines
 
 
-def _advice(text: str, width: int, look: Look) -> Line:
-    return fitted([(text, Role.FIRST)], width, look)
+def _advice(text: str, width: int, theme: Theme) -> Line:
+    return fitted([(text, Role.FIRST)], width, theme)
 
 
 def _views(explorer: Explorer, width: int, height: int) -> list[Line]:
@@ -110,38 +110,38 @@ def _views(explorer: Explorer, width: int, height: int) -> list[Line]:
     if explorer.zoom:
         views = views[explorer.zoom - 1 : explorer.zoom]
     if height >= _LEAST_VIEW:
-        return views_lines(views, width, height, explorer.look)
+        return views_lines(views, width, height, explorer.theme)
     remedy = "Enlarge the window" if explorer.zoom or explorer.guide else "Press v"
-    advice = [_advice(f"{remedy} to see the chart.", width, explorer.look)] if views else []
+    advice = [_advice(f"{remedy} to see the chart.", width, explorer.theme)] if views else []
     return padded(advice, height)
 
 
 def _readout(explorer: Explorer, scene: Scene, width: int, height: int) -> list[Line]:
-    look, session = explorer.look, explorer.session
+    theme, session = explorer.theme, explorer.session
     figures = list(scene.figures)
     if not explorer.guide and session.scenario.test_set and "test_error" not in scene.values:
         figures.insert(2, _SEALED)
     figure_rows, verdict_rows, note_rows = (2, 4, 3) if height >= _ROOMY else (1, 2, 0)
-    lines = figure_lines(figures, width, look)[:figure_rows]
+    lines = figure_lines(figures, width, theme)[:figure_rows]
     if scene.verdict.text:
-        verdict = verdict_lines(scene.verdict, width, look)
-        lines += at_most(verdict, verdict_rows, width, look)
-    return lines + _notes(scene, width, look)[:note_rows]
+        verdict = verdict_lines(scene.verdict, width, theme)
+        lines += at_most(verdict, verdict_rows, width, theme)
+    return lines + _notes(scene, width, theme)[:note_rows]
 
 
-def _notes(scene: Scene, width: int, look: Look) -> list[Line]:
-    return [line for note in scene.notes for line in wrapped((note, Role.FIRST), width, look)]
+def _notes(scene: Scene, width: int, theme: Theme) -> list[Line]:
+    return [line for note in scene.notes for line in wrapped((note, Role.FIRST), width, theme)]
 
 
 def _status(explorer: Explorer, width: int) -> list[Line]:
     """What stands in for the figures while there are none."""
-    session, loader, look = explorer.session, explorer.loader, explorer.look
+    session, loader, theme = explorer.session, explorer.loader, explorer.theme
     if loader.progress is not None:
-        return [progress_bar("Training", loader.progress, width, look)]
+        return [progress_bar("Training", loader.progress, width, theme)]
     if role := session.scenario.unchosen(session.files):
         message = f"This tab needs a {role} column. Press Enter to choose it."
     elif loader.problem:
         message = f"Cannot show this: {loader.problem}"
     else:
         message = "Cancelled: any charts above are for the earlier settings. Enter runs it again."
-    return wrapped((message, Role.MODEL), width, look)
+    return wrapped((message, Role.MODEL), width, theme)

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from regtui.charts.lines import Line, at_least
-from regtui.charts.look import Look
 from regtui.engine.progress import Tick
+from regtui.lessons.play.card import Card
+from regtui.lessons.play.panel import card_lines, heading_line
+from regtui.lessons.play.runner import Runner
+from regtui.lessons.play.stage import typed_number
+from regtui.render.lines import Line, at_least
+from regtui.render.theme import Theme
 from regtui.scene import Scene
-from regtui.tour.card import Card
-from regtui.tour.panel import card_lines, heading_line
-from regtui.tour.runner import Runner
-from regtui.tour.stage import typed_number
 from regtui.ui.actions import open_menu
 from regtui.ui.chapters import chapter_menu, summary
 from regtui.ui.dialogs import Hint
@@ -77,15 +77,15 @@ class Guide:
             self._last = self._made[0]
             self.runner.observe(self._last)
 
-    def panel(self, width: int, look: Look) -> list[Line]:
+    def panel(self, width: int, theme: Theme) -> list[Line]:
         runner = self.runner
         here, total = runner.place
         marks = [runner.lesson.chapter_of(runner.step).title, runner.step.kind]
         if runner.core_only or runner.step.core:
             marks.append("core route" if runner.core_only else "core")
-        heading = heading_line(f"Walkthrough {here}/{total}", " | ".join(marks), width, look)
+        heading = heading_line(f"Walkthrough {here}/{total}", " | ".join(marks), width, theme)
         card = self.card or self._last
-        lines = card_lines(card, width, look, self._cursor, self._typed) if card else []
+        lines = card_lines(card, width, theme, self._cursor, self._typed) if card else []
         return [heading, *at_least(lines, _LEAST_PANEL if width >= 79 else 0)]
 
     def hints(self) -> list[Hint]:

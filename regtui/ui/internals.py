@@ -35,7 +35,7 @@ class LinkApp(App[None]):
                 if segment.control:
                     x, y = (int(place) for place in segment.control[0][1:])
                 elif segment.text != "\n":
-                    x = driver.wire.put(x, y, segment.text, segment.style)
+                    x = driver.cell_diff.put(x, y, segment.text, segment.style)
             driver.flush()
         self.post_display_hook()
 

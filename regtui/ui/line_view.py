@@ -8,7 +8,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from regtui.charts.lines import KEY, SELECTED, TITLE, Line
+from regtui.render.lines import KEY, SELECTED, TITLE, Line
 from regtui.scene import Role
 from regtui.ui.driver import LinkDriver
 
@@ -54,7 +54,7 @@ class LineView(Widget):
             return
         for y, line in enumerate(lines):
             if y >= len(old) or line != old[y]:
-                link.wire.put_row(top + y, [(text, _STYLES[style]) for text, style in line])
+                link.cell_diff.put_row(top + y, [(text, _STYLES[style]) for text, style in line])
         link.flush()
 
     def render_line(self, y: int) -> Strip:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from regtui.charts.lines import TITLE, Line, at_least, wrapped
-from regtui.charts.look import Look
-from regtui.charts.page import printed_views, verdict_lines
 from regtui.concepts import luck
 from regtui.concepts.concept import Concept, Request
 from regtui.engine.progress import Tick
+from regtui.render.lines import TITLE, Line, at_least, wrapped
+from regtui.render.page import printed_views, verdict_lines
+from regtui.render.theme import Theme
 from regtui.scene import Role, counted
 from regtui.ui.dialogs import Hint, Reader, progress_bar
 from regtui.ui.loader import Loader
@@ -50,22 +50,22 @@ class LuckDialog(Reader):
         self._loader.cancel()
         super().close()
 
-    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+    def lines(self, width: int, height: int, theme: Theme) -> list[Line]:
         _ = self._loader.result  # raises, if the thread met a fault
         self.lay_out_again()
-        return super().lines(width, height, look)
+        return super().lines(width, height, theme)
 
-    def _so_far(self, width: int, look: Look) -> list[Line]:
+    def _so_far(self, width: int, theme: Theme) -> list[Line]:
         runs, progress = self._runs.copy(), self._loader.progress
         done = f"The same settings on {counted(len(runs), 'seed')}, from seed {self._first}"
         head: list[Line] = [[("Is it luck? ", TITLE), (done, Role.PLAIN)], []]
         if progress is not None:
-            head[0] = progress_bar("Is it luck? Trying seeds", progress, width, look)
+            head[0] = progress_bar("Is it luck? Trying seeds", progress, width, theme)
         if self._loader.problem or not runs:
-            return head + wrapped(self._loader.problem, width, look)
+            return head + wrapped(self._loader.problem, width, theme)
         scene = luck.spread(runs, self._headline)
-        sentence = at_least(verdict_lines(scene.verdict, width, look), _SENTENCE_ROWS)
-        return [*head, *sentence, *printed_views(scene.views, width, look)[:-1]]
+        sentence = at_least(verdict_lines(scene.verdict, width, theme), _SENTENCE_ROWS)
+        return [*head, *sentence, *printed_views(scene.views, width, theme)[:-1]]
 
     def hints(self) -> list[Hint]:
         return super().hints() if self._loader.progress is None else [("any key", "stop")]

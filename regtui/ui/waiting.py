@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from regtui.charts.lines import Line, wrapped
-from regtui.charts.look import Look
 from regtui.engine.progress import Tick
+from regtui.render.lines import Line, wrapped
+from regtui.render.theme import Theme
 from regtui.ui.dialogs import Reader, progress_bar
 from regtui.ui.loader import Loader
 
@@ -19,23 +19,23 @@ class WaitingReader(Reader, Generic[T]):
         self,
         opener: str,
         job: Callable[[Tick], T],
-        page: Callable[[T, int, Look], list[Line]],
+        page: Callable[[T, int, Theme], list[Line]],
         on_change: Callable[[], None],
     ) -> None:
-        def laid_out(width: int, look: Look) -> list[Line]:
+        def laid_out(width: int, theme: Theme) -> list[Line]:
             content = self._loader.result
             if content is None:
-                return wrapped(self._loader.problem, width, look)
-            return page(content, width, look)
+                return wrapped(self._loader.problem, width, theme)
+            return page(content, width, theme)
 
         super().__init__(opener, laid_out)
         self._loader: Loader[T] = Loader(on_change)
         self._loader.start(job)
 
-    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+    def lines(self, width: int, height: int, theme: Theme) -> list[Line]:
         if self._loader.progress is not None:
-            return [progress_bar("Working", self._loader.progress, width, look)]
-        return super().lines(width, height, look)
+            return [progress_bar("Working", self._loader.progress, width, theme)]
+        return super().lines(width, height, theme)
 
     def close(self) -> None:
         self._loader.cancel()

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from tests.benchmarks.link import SSHD, slow_ssh
 from tests.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, Terminal
 

@@ -18,9 +18,9 @@ from sklearn.linear_model import lars_path
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from regtui.engine import datasets
-from regtui.engine.lasso import lasso_path
-from regtui.engine.network import HIDDEN, Recipe, train_network, untrained_network
+from regtui.engine.experiments import datasets
+from regtui.engine.models.network import HIDDEN, Recipe, train_network, untrained_network
+from regtui.engine.sweeps.lasso_path import lasso_path
 from tests.benchmarks import sweeps
 
 Call = Callable[[], object]

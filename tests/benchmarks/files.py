@@ -24,7 +24,7 @@ KEY_LIMIT = 2
 
 READ_TABLE = """
 import pathlib, sys
-from regtui.readers.tables import read_table
+from regtui.data.tables.read import read_table
 read_table(pathlib.Path(sys.argv[1]))
 """
 PANDAS = """
@@ -36,7 +36,7 @@ print(time.perf_counter() - start)
 KEYS = """
 import pathlib, statistics, sys, time
 from regtui.concepts.concept import Files
-from regtui.readers.logs import read_log
+from regtui.data.logs.read import read_log
 from regtui.session import Session
 session = Session(files=Files(log=read_log(pathlib.Path(sys.argv[1]))))
 session.start("stop", {"scenario": "log"})

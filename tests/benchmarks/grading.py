@@ -15,11 +15,11 @@ import time
 from pathlib import Path
 
 from regtui.examples import ORDERS
-from regtui.tour.check import reachable, unlocked_settings
-from regtui.tour.handin import make_handin, write_handin
-from regtui.tour.lesson import load_lesson
-from regtui.tour.progress import FORMAT, Progress, Record
-from regtui.tour.stage import Stage
+from regtui.lessons.format.lesson import load_lesson
+from regtui.lessons.grading.handin import make_handin, write_handin
+from regtui.lessons.play.check import reachable, unlocked_settings
+from regtui.lessons.play.progress import FORMAT, Progress, Record
+from regtui.lessons.play.stage import Stage
 
 LAB = ORDERS.with_name("lab.toml")
 SMALL, LARGE = 60, 600

@@ -10,11 +10,11 @@ from sklearn.model_selection import validation_curve
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from regtui.engine.bias_variance import JUDGED_AT, decompose, training_sets
-from regtui.engine.cross_validation import fold_errors
-from regtui.engine.datasets import sine_sample, true_sine
-from regtui.engine.polynomial import errors_on, sweep_degrees
-from regtui.engine.splits import in_turn, k_folds
+from regtui.engine.experiments.bias_variance import JUDGED_AT, decompose, training_sets
+from regtui.engine.experiments.datasets import sine_sample, true_sine
+from regtui.engine.models.polynomial import errors_on, sweep_degrees
+from regtui.engine.sweeps.folds import fold_errors
+from regtui.engine.validation.splits import in_turn, k_folds
 
 MAX_DEGREE = 15
 DEGREES = range(MAX_DEGREE + 1)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import regtui as package
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from tests.driving import COMMAND
 from tests.reference import EXAMPLES
 

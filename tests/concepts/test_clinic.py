@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from regtui.concepts import luck
-from regtui.concepts.clinic import CONCEPT, CURE, DIAGNOSIS
 from regtui.concepts.concept import Request
 from regtui.concepts.explain import explanation
+from regtui.concepts.tabs.clinic import CONCEPT, CURE, DIAGNOSIS
 
 KINDS, CURES = DIAGNOSIS.options[1:], CURE.options[1:]
 
@@ -19,8 +19,8 @@ def scene(**given):
     return CONCEPT.build(request(**given))
 
 
-def working(**given):
-    return CONCEPT.scenarios[0].study(request(**given)).working()
+def worked_example(**given):
+    return CONCEPT.scenarios[0].study(request(**given)).worked_example()
 
 
 @pytest.fixture(scope="module")
@@ -118,5 +118,5 @@ def test_a_cure_teaches_its_lesson(seed_of, kind, cure, code, words):
 
 
 def test_once_a_cure_is_tried_the_explain_page_compares_them_all():
-    lines = working(diagnosis="overfit", cure="stop-early").formula
+    lines = worked_example(diagnosis="overfit", cure="stop-early").formula
     assert [line.split(":")[0] for line in lines[-len(CURES) :]] == list(CURES)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from regtui.concepts.moons import trained
-from regtui.engine.network import Recipe
+from regtui.engine.models.network import Recipe
 from regtui.engine.progress import silent
 from regtui.session import Session
 

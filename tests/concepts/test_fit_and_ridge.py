@@ -3,9 +3,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from regtui.concepts.judging import Candidate, judge
-from regtui.engine import datasets
-from regtui.engine.datasets import Sample
-from regtui.engine.penalty_sweep import sweep_penalties
+from regtui.engine.experiments import datasets
+from regtui.engine.rows import Sample
+from regtui.engine.sweeps.penalties import sweep_penalties
 from regtui.session import Session
 
 

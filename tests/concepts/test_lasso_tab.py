@@ -6,7 +6,7 @@ from sklearn.linear_model import LassoLars
 from sklearn.preprocessing import scale
 
 from regtui.concepts.concept import NO_FILES, Files
-from regtui.engine.table import Selection
+from regtui.data.tables.table import Selection
 from regtui.errors import InputError
 from regtui.scene import Role
 from regtui.session import Session

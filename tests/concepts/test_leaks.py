@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from regtui.concepts.concept import Request
-from regtui.concepts.leaks import CONCEPT
-from regtui.concepts.leaks.leak import Kind
+from regtui.concepts.tabs.leaks import CONCEPT
+from regtui.concepts.tabs.leaks.leak import Kind
 
 SCENARIOS = [scenario for scenario in CONCEPT.scenarios if not scenario.needs]
 every_scenario = pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda s: s.name)
@@ -99,7 +99,7 @@ def test_scaling_is_never_called_leaky_for_the_luck_of_its_test_rows():
 def test_scikit_learn_gets_the_same_scores(scenario, capsys):
     for seed, given in enumerate(strengths(scenario)[:3]):
         asked = request(scenario.name, seed=seed + 1, **given)
-        exec(scenario.study(asked).working().code, {})
+        exec(scenario.study(asked).worked_example().code, {})
         printed = [float(line) for line in capsys.readouterr().out.split()]
         values = CONCEPT.build(asked).values
         assert printed[-1] == pytest.approx(values["honest_score"])
@@ -152,6 +152,6 @@ def test_a_vote_of_many_neighbours_ticks_until_it_is_remembered():
 
 def test_opening_the_tab_loads_neither_the_audit_nor_the_scripts():
     late = "[m for m in sys.modules if 'audit' in m or m == 'tomllib']"
-    code = f"import sys, regtui.concepts.leaks; print({late})"
+    code = f"import sys, regtui.concepts.tabs.leaks; print({late})"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "[]"

@@ -4,12 +4,12 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from regtui.charts.look import Look
-from regtui.charts.views import view_lines
 from regtui.concepts.concept import Concept, Files, Request
-from regtui.concepts.leaks import TABLE
-from regtui.engine.table import Selection
+from regtui.concepts.tabs.leaks import TABLE
+from regtui.data.tables.table import Selection
 from regtui.errors import InputError
+from regtui.render.theme import Theme
+from regtui.render.views import view_lines
 from tests.made_tables import table_of
 
 LEAKS = Concept("leaks", "", [TABLE])
@@ -83,7 +83,7 @@ def test_every_finding_fits_a_small_view_and_is_in_the_figures():
         assert glance.focus == place - 1
         for paragraph in detail.paragraphs:
             assert (paragraph if isinstance(paragraph, str) else paragraph[0]) in text
-        assert len([line for line in view_lines(detail, 39, 99, Look.FULL) if line]) <= 15
+        assert len([line for line in view_lines(detail, 39, 99, Theme.FULL) if line]) <= 15
 
 
 def test_the_finding_control_stops_at_the_last_finding():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from regtui.concepts import luck
-from regtui.concepts.fit import Fit
+from regtui.concepts.tabs.fit import Fit
 from regtui.scene import Figure
 from regtui.session import Session
 

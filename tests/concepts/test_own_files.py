@@ -9,11 +9,11 @@ import pytest
 
 from regtui.concepts.concept import Files
 from regtui.concepts.explain import command
-from regtui.engine.preparation import prepare, usable_targets
-from regtui.engine.table import Selection
+from regtui.data.logs.read import read_log
+from regtui.data.tables.preparation import prepare, usable_targets
+from regtui.data.tables.read import read_table
+from regtui.data.tables.table import Selection
 from regtui.examples import ORDERS, TRAINING
-from regtui.readers.logs import read_log
-from regtui.readers.tables import read_table
 from tests.made_tables import table_of
 from tests.opened_tabs import files_of, scene_of, session_on
 

@@ -8,14 +8,15 @@ import shlex
 
 import pytest
 
-from regtui.charts.lines import plain, width_of
-from regtui.charts.look import Look
-from regtui.charts.page import verdict_lines, views_lines
-from regtui.charts.views import view_lines
 from regtui.cli.json_scene import scene_json
-from regtui.concepts import TABS, concept_named, luck
+from regtui.concepts import luck
 from regtui.concepts.explain import command, explanation
+from regtui.concepts.tabs import TABS, concept_named
 from regtui.controls import Choice
+from regtui.render.lines import plain, width_of
+from regtui.render.page import verdict_lines, views_lines
+from regtui.render.theme import Theme
+from regtui.render.views import view_lines
 from regtui.session import Session
 from regtui.ui.actions import CONTROL_KEYS
 from tests.reference import EXAMPLES, example_files
@@ -54,15 +55,15 @@ def test_any_settings_build_and_draw_at_any_size(tab, scenario, rounds=6):
     for _ in range(rounds):
         scene, where = session.scene(), dict(session.settings)
         json.loads(scene_json(session, scene, []), parse_constant=pytest.fail)
-        assert len(verdict_lines(scene.verdict, 79, Look.FULL)) <= 3, where
+        assert len(verdict_lines(scene.verdict, 79, Theme.FULL)) <= 3, where
         for text in (scene.verdict.text, *(figure.text for figure in scene.figures)):
             assert "not a number" not in text, where
-        width, height, look = rng.randint(39, 200), rng.randint(1, 60), rng.choice(list(Look))
-        pages = [view_lines(view, width, height, look) for view in scene.views]
-        for lines in [*pages, views_lines(scene.views, width, height, look)]:
+        width, height, theme = rng.randint(39, 200), rng.randint(1, 60), rng.choice(list(Theme))
+        pages = [view_lines(view, width, height, theme) for view in scene.views]
+        for lines in [*pages, views_lines(scene.views, width, height, theme)]:
             assert len(lines) <= height, where
             assert max(map(width_of, lines), default=0) <= width, where
-            assert look is not Look.ASCII or plain(lines).isascii(), where
+            assert theme is not Theme.ASCII or plain(lines).isascii(), where
         shuffle(session, rng)
 
 
@@ -76,7 +77,7 @@ def test_words_fit_an_80_column_screen_and_survive_ascii(tab, scenario):
     assert len({view.name for view in scene.views}) == len(scene.views)
     page = [part for s in explanation(session.concept, session.request()) for part in s.parts]
     for text in [*helps, *page, scene.verdict.text]:
-        assert Look.ASCII.text(text).count("?") == text.count("?"), text
+        assert Theme.ASCII.text(text).count("?") == text.count("?"), text
     assert {control.key for control in session.controls} <= {"", *CONTROL_KEYS}
 
 
@@ -84,14 +85,14 @@ def test_words_fit_an_80_column_screen_and_survive_ascii(tab, scenario):
 def test_the_explain_script_prints_the_figure_on_screen(tab, scenario):
     session = opened(tab, scenario)
     for _ in range(2):
-        working = scenario.study(session.request()).working()
-        assert working.formula
-        if working.code:
+        worked_example = scenario.study(session.request()).worked_example()
+        assert worked_example.formula
+        if worked_example.code:
             with contextlib.redirect_stdout(io.StringIO()) as out:
-                exec(working.code, {})
+                exec(worked_example.code, {})
             printed = out.getvalue().splitlines()[-1]
             numbers = [float(n) for n in printed.strip("[]").replace(",", " ").split()]
-            figure = session.scene().values[working.prints]
+            figure = session.scene().values[worked_example.prints]
             wanted = figure if isinstance(figure, list) else [figure]
             assert numbers == pytest.approx(wanted, rel=1e-4, abs=1e-8)
         for control in session.controls[1:]:

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from regtui.concepts.concept import Files
-from regtui.engine.run_log import Curve, Metric, RunLog
+from regtui.data.logs.read import read_log
+from regtui.data.logs.run_log import Curve, Metric, RunLog
 from regtui.errors import InputError
 from regtui.examples import TRAINING
-from regtui.readers.logs import read_log
 from regtui.session import Session
 
 SHARED = Path(__file__).parents[3] / "shared"

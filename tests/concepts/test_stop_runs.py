@@ -1,14 +1,14 @@
 import pytest
 
-from regtui.charts.lines import plain
-from regtui.charts.look import Look
-from regtui.charts.views import view_lines
+from regtui.render.lines import plain
+from regtui.render.theme import Theme
+from regtui.render.views import view_lines
 from tests.opened_tabs import scene_of, view_named
 
 
 def drawn(view):
     """The view's lines as it stands beside another at 80x24."""
-    return plain(view_lines(view, 39, 14, Look.FULL)).splitlines()
+    return plain(view_lines(view, 39, 14, Theme.FULL)).splitlines()
 
 
 @pytest.mark.parametrize("scenario", ["network", "noisy"])

@@ -6,8 +6,8 @@ import pytest
 from regtui.concepts import table_source
 from regtui.concepts.concept import Files, Request
 from regtui.controls import Settings
-from regtui.engine.polynomial import evaluate, fit_polynomial
-from regtui.engine.table import Selection
+from regtui.data.tables.table import Selection
+from regtui.engine.models.polynomial import evaluate, fit_polynomial
 from tests.made_tables import table_of
 
 RNG = np.random.default_rng(0)

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from regtui.charts.look import Look
-from regtui.charts.page import verdict_lines
 from regtui.concepts.judging import Candidate, judge
+from regtui.render.page import verdict_lines
+from regtui.render.theme import Theme
 from regtui.scene import number
 from tests.opened_tabs import scene_of, session_on, view_named
 
@@ -35,7 +35,7 @@ def swept(tab, control, **settings):
 )
 def test_a_note_fits_in_the_three_lines_kept_for_the_verdict(tab, control, settings, seed):
     for scene in swept(tab, control, seed=seed, **settings):
-        assert len(verdict_lines(scene.verdict, 79, Look.FULL)) + len(scene.notes) <= 3
+        assert len(verdict_lines(scene.verdict, 79, Theme.FULL)) + len(scene.notes) <= 3
         assert all(len(note) <= 78 for note in scene.notes)
 
 
@@ -92,5 +92,5 @@ def test_the_bias_on_screen_is_always_on_the_chart(seed):
 @pytest.mark.parametrize("settings", [{"degree": 3}, {"scenario": "sine", "k": 4}])
 def test_no_formula_has_two_signs_in_a_row(settings, seed):
     session = session_on("knn" if "k" in settings else "fit", seed=seed, **settings)
-    formula = session.scenario.study(session.request()).working().formula
+    formula = session.scenario.study(session.request()).worked_example().formula
     assert not re.search(r"[+−] [-−]", " ".join(formula))

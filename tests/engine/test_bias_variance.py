@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regtui.engine.bias_variance import JUDGED_AT, decompose, training_sets
+from regtui.engine.experiments.bias_variance import JUDGED_AT, decompose, training_sets
 
 
 def parts(points=30, noise=0.3, penalty=0.0, seed=0, max_degree=5):

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from regtui.engine.clinic.cures import USUAL_CURE, Cure, treat
-from regtui.engine.clinic.diagnosis import Diagnosis, admit, diagnose
-from regtui.engine.clinic.training import RATE, Setup, descend, run
-from regtui.engine.datasets import Sample
+from regtui.engine.experiments.clinic.cures import USUAL_CURE, Cure, treat
+from regtui.engine.experiments.clinic.faults import Fault, admit, fault_shown
+from regtui.engine.experiments.clinic.training import RATE, Setup, descend, run
+from regtui.engine.rows import Sample
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_more_rows_or_columns_keep_the_ones_there_were(cases):
 
 def test_all_six_kinds_occur_and_follow_no_cycle(cases):
     kinds = [shown for _, shown in cases]
-    assert min(Counter(kinds)[kind] for kind in Diagnosis) >= 6
+    assert min(Counter(kinds)[kind] for kind in Fault) >= 6
     for period in range(1, 13):
         assert np.mean([a is b for a, b in zip(kinds, kinds[period:], strict=False)]) < 0.35
 
@@ -67,23 +67,23 @@ def test_three_questions_about_the_numbers_give_every_label(cases):
 
 
 def test_a_case_is_labelled_by_its_numbers_not_its_origin(cases):
-    for case in of_kind(cases, Diagnosis.HEALTHY)[:5]:
+    for case in of_kind(cases, Fault.HEALTHY)[:5]:
         stiff = run(case.world, Setup(rows=2000, weights=2, penalty=0.0, epochs=1000))
-        assert diagnose(stiff) is Diagnosis.UNDERFIT
-        assert diagnose(replace(case, live_misses=3 * case.live_misses)) is Diagnosis.LEAKY
-        assert diagnose(replace(case, live_misses=1.6 * case.live_misses)) is None
+        assert fault_shown(stiff) is Fault.UNDERFIT
+        assert fault_shown(replace(case, live_misses=3 * case.live_misses)) is Fault.LEAKY
+        assert fault_shown(replace(case, live_misses=1.6 * case.live_misses)) is None
 
 
 @pytest.mark.parametrize(
     ("kind", "wrong"),
     [
-        (Diagnosis.UNDERFIT, Cure.MORE_PENALTY),
-        (Diagnosis.UNDERFIT, Cure.MORE_DATA),
-        (Diagnosis.OVERFIT, Cure.MORE_WEIGHTS),
-        (Diagnosis.OVERFIT, Cure.STOP_EARLY),
-        (Diagnosis.TOO_LONG, Cure.LESS_PENALTY),
-        (Diagnosis.OVER_PENALISED, Cure.MORE_WEIGHTS),
-        (Diagnosis.HEALTHY, Cure.MORE_PENALTY),
+        (Fault.UNDERFIT, Cure.MORE_PENALTY),
+        (Fault.UNDERFIT, Cure.MORE_DATA),
+        (Fault.OVERFIT, Cure.MORE_WEIGHTS),
+        (Fault.OVERFIT, Cure.STOP_EARLY),
+        (Fault.TOO_LONG, Cure.LESS_PENALTY),
+        (Fault.OVER_PENALISED, Cure.MORE_WEIGHTS),
+        (Fault.HEALTHY, Cure.MORE_PENALTY),
     ],
 )
 def test_the_right_cure_beats_a_wrong_one(cases, kind, wrong):
@@ -95,20 +95,20 @@ def test_the_right_cure_beats_a_wrong_one(cases, kind, wrong):
 
 
 def test_a_penalty_makes_an_underfit_model_worse(cases):
-    kind = Diagnosis.UNDERFIT
+    kind = Fault.UNDERFIT
     treated = [treat(case, kind, Cure.MORE_PENALTY) for case in of_kind(cases, kind)]
     assert all(t.after.train > t.before.train for t in treated)
     assert np.mean([t.after.live > t.before.live for t in treated]) >= 0.85
 
 
 def test_fixing_a_leak_corrects_the_estimate_and_not_the_model(cases):
-    for case in of_kind(cases, Diagnosis.LEAKY):
-        fixed = treat(case, Diagnosis.LEAKY, Cure.FIX_SPLIT)
+    for case in of_kind(cases, Fault.LEAKY):
+        fixed = treat(case, Fault.LEAKY, Cure.FIX_SPLIT)
         assert fixed.cured
         assert fixed.after.live == case.live
         assert fixed.after.validation == pytest.approx(case.live, rel=0.3)
         assert fixed.after.train < case.floor < fixed.after.validation / 2
-        assert not treat(case, Diagnosis.LEAKY, Cure.MORE_PENALTY).cured
+        assert not treat(case, Fault.LEAKY, Cure.MORE_PENALTY).cured
 
 
 def test_a_gain_that_rests_on_one_live_row_does_not_matter(cases):

@@ -3,15 +3,15 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 
-from regtui.engine import cross_validation
-from regtui.engine.cross_validation import (
+from regtui.engine.experiments.datasets import sine_sample
+from regtui.engine.sweeps import folds as cross_validation
+from regtui.engine.sweeps.folds import (
     fold_errors,
     held_out_errors,
     leave_one_out_errors,
     summarised,
 )
-from regtui.engine.datasets import sine_sample
-from regtui.engine.splits import in_turn, k_folds
+from regtui.engine.validation.splits import in_turn, k_folds
 
 
 def scikit_learn_errors(sample, degree, cv):

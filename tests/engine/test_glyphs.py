@@ -1,6 +1,13 @@
 import numpy as np
 
-from regtui.engine.glyphs import AUGMENTATIONS, clean_glyph, glyph_sample, glyphs, read, shifted
+from regtui.engine.experiments.glyphs import (
+    AUGMENTATIONS,
+    clean_glyph,
+    glyph_sample,
+    glyphs,
+    read,
+    shifted,
+)
 
 
 def drawn(image):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso, lars_path
 
-from regtui.engine.lasso import lasso_path
+from regtui.engine.sweeps.lasso_path import lasso_path
 
 
 def path_of(x, y):

@@ -5,10 +5,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from regtui.engine import lasso_table
-from regtui.engine.datasets import Sample
-from regtui.engine.lasso_table import cross_validate, fit_lasso, fit_ridge, gather
-from regtui.engine.splits import in_turn, k_folds
+from regtui.engine.rows import Sample
+from regtui.engine.sweeps import lasso_table
+from regtui.engine.sweeps.lasso_table import cross_validate, fit_lasso, fit_ridge, gather
+from regtui.engine.validation.splits import in_turn, k_folds
 
 
 def rows_of(seed, rows=60, columns=6):

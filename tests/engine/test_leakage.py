@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from regtui.engine.datasets import Sample
-from regtui.engine.leakage import mismatch, overlap, peeking, scoring
+from regtui.engine.experiments.leaks import mismatch, overlap, peeking, scoring
+from regtui.engine.rows import Sample
 
 
 def runs(experiment, *strength, seeds=20):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from regtui.engine.datasets import sine_sample
-from regtui.engine.learning_curve import fit_draws, learning_curve
+from regtui.engine.experiments.datasets import sine_sample
+from regtui.engine.experiments.learning_curve import fit_draws, learning_curve
 
 VALIDATION = sine_sample(2000, 0.2, np.random.default_rng(99))
 

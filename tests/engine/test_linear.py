@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from regtui.engine.linear import LinearModel, ridge, ridge_path, ridge_weights, standardiser
+from regtui.engine.models.linear import LinearModel, ridge, ridge_path, ridge_weights, standardiser
 
 
 def problem(kind, seed):

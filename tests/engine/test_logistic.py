@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from regtui.engine.logistic import classify, logistic
+from regtui.engine.models.logistic import classify, logistic
 
 
 def problem(seed):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from regtui.engine.neighbours import (
+from regtui.engine.models.neighbours import (
     knn_classify,
     knn_regress,
     nearest,

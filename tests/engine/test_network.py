@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from regtui.engine.datasets import moons
-from regtui.engine.network import (
+from regtui.engine.experiments.datasets import moons
+from regtui.engine.models.network import (
     HIDDEN,
     Network,
     Recipe,

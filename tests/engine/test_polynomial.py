@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from regtui.engine.datasets import sine_sample
-from regtui.engine.polynomial import (
+from regtui.engine.experiments.datasets import sine_sample
+from regtui.engine.models.polynomial import (
     errors_on,
     evaluate,
     fit_polynomial,

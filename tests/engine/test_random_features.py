@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
-from regtui.engine.random_features import draw_problem, fit_width, sweep_widths
+from regtui.engine.experiments.double_descent import draw_problem, fit_width, sweep_widths
 
 PROBLEM = draw_problem(40, 0.2, np.random.default_rng(0))
 

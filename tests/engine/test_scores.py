@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from regtui.engine import scores
+from regtui.engine.validation import scores
 
 
 def test_scores_agree_with_scikit_learn():

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regtui.engine.splits import (
+from regtui.engine.validation.splits import (
     group_folds,
     holdout,
     in_turn,

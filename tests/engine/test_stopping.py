@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regtui.engine.stopping import early_stop, trailing_mean
+from regtui.engine.validation.stopping import early_stop, trailing_mean
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 curves = st.lists(st.integers(0, 16).map(lambda n: n / 8), min_size=1, max_size=25).map(np.array)

@@ -6,12 +6,13 @@ import threading
 import numpy as np
 import pytest
 
-from regtui.concepts import TABS, concept_named, fit, table_source
+from regtui.concepts import table_source
 from regtui.concepts.concept import Concept, Files
-from regtui.engine.preparation import prepare_curve
-from regtui.engine.table import Selection
+from regtui.concepts.tabs import TABS, concept_named, fit
+from regtui.data.tables.preparation import prepare_curve
+from regtui.data.tables.read import read_table
+from regtui.data.tables.table import Selection
 from regtui.errors import InputError
-from regtui.readers.tables import read_table
 from regtui.session import Session
 from tests.driving import play
 from tests.made_tables import table_of

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from regtui.concepts import TABS
+from regtui.concepts.tabs import TABS
 from tests.driving import COMMAND, app_in_terminal, terminal_for
 from tests.terminal import CTRL_C, CTRL_Z, DOWN, ENTER, ESCAPE, LEFT, RIGHT, SHIFT_TAB, TAB, UP
 

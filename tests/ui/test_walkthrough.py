@@ -1,9 +1,9 @@
 """The built-in walkthrough, completed by key presses at 80×24."""
 
 from regtui.engine.progress import silent
-from regtui.tour.check import solution
-from regtui.tour.runner import open_runner
-from regtui.tour.stage import OPEN_TEST
+from regtui.lessons.play.check import solution
+from regtui.lessons.play.runner import open_runner
+from regtui.lessons.play.stage import OPEN_TEST
 from tests.driving import app_in_terminal, play
 
 

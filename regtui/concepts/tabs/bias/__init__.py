@@ -1,0 +1,207 @@
+"""Bias and variance: the same model on 300 training sets, wrong on average or unsteady."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.axes import error_axis
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Concept, Request, Scenario, Study, WorkedExample
+from regtui.concepts.curve_chart import crowding
+from regtui.concepts.judging import MISSED_SIGNAL, NEAR_BEST, NEGLIGIBLE
+from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH
+from regtui.controls import SEED, Number, one_two_five
+from regtui.engine.experiments.bias_variance import (
+    JUDGED_AT,
+    Decomposition,
+    decompose,
+    training_sets,
+)
+from regtui.engine.experiments.datasets import true_sine
+from regtui.engine.progress import Tick
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View, number, times
+
+LAMBDA = Number(
+    "lambda",
+    "A tax on large weights. It trades variance for bias; 0 is no tax.",
+    0.0,
+    0.0,
+    1e9,
+    steps=(0.0, *one_two_five(1e-4, 1e3)),
+    key="l",
+)
+
+SETS = 300
+_SHOWN = 20
+_TOP = int(DEGREE.high)
+_QUICK_POINTS = range(_TOP + 1, 51)
+_TRUTH = true_sine(JUDGED_AT)
+
+
+@cached(4)
+def decomposed(
+    points: int, noise: float, penalty: float, seed: int, *, tick: Tick
+) -> Decomposition:
+    if points not in _QUICK_POINTS:
+        tick(0, 1)
+    sets = training_sets(SETS, points, noise, np.random.default_rng(seed))
+    return decompose(sets, noise, _TOP, penalty)
+
+
+class Bias(Study):
+    def __init__(self, request: Request) -> None:
+        settings = request.settings
+        self.degree, self.points = settings.whole("degree"), settings.whole("points")
+        self.noise, self.penalty = settings.real("noise"), settings.real("lambda")
+        self.seed = settings.whole("seed")
+        self.parts = decomposed(self.points, self.noise, self.penalty, self.seed, tick=request.tick)
+        self.bias = float(self.parts.bias_squared[self.degree])
+        self.variance = float(self.parts.variance[self.degree])
+        self.total = float(self.parts.total[self.degree])
+        self.best_degree = int(self.parts.total.argmin())
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("bias_squared", self.bias, "bias²", Role.FIRST),
+            Figure("variance", self.variance, "variance", Role.SECOND),
+            Figure("noise_variance", self.parts.noise_variance, "noise", Role.TRUTH),
+            Figure("total", self.total, "total error", Role.VALIDATION),
+            Figure("best_degree", self.best_degree, "best degree"),
+        ]
+
+    def views(self) -> list[View]:
+        return [self._fits(), self._by_degree(), self._by_place(), self._sum()]
+
+    def _fits(self) -> Chart:
+        fits = self.parts.predictions[:, self.degree]
+        # A NaN after each fit keeps it from being joined to the next.
+        apart = np.column_stack([fits[:_SHOWN], np.full(_SHOWN, np.nan)]).ravel()
+        series = [
+            Series("a fit", Role.RIVAL, np.tile(np.append(JUDGED_AT, np.nan), _SHOWN), apart),
+            Series("truth", Role.TRUTH, JUDGED_AT, _TRUTH),
+            Series("mean fit", Role.MODEL, JUDGED_AT, fits.mean(axis=0)),
+        ]
+        title = f"{_SHOWN} of {SETS} fits, each to new points"
+        return Chart("fits", title, Axis(-1, 1, "x"), Axis(-SINE_REACH, SINE_REACH), series)
+
+    def _by_degree(self) -> Chart:
+        parts, degrees = self.parts, np.arange(_TOP + 1)
+        unsure = parts.bias_is_hidden
+        series = [
+            Series(
+                "bias²", Role.FIRST, degrees, np.where(unsure, np.nan, parts.bias_squared), "joined"
+            ),
+            Series("variance", Role.SECOND, degrees, parts.variance, "joined"),
+            Series("", Role.SECOND, [self.degree], [self.variance], "cursor"),
+            Series(
+                "", Role.FIRST, [self.degree], [self.bias], "cursor", "?" * unsure.item(self.degree)
+            ),
+        ]
+        if unsure.any():
+            rough = degrees[unsure], parts.bias_squared[unsure]
+            series.insert(1, Series("unsure", Role.FIRST, *rough, "points", "?"))
+        if noise := parts.noise_variance:
+            series.insert(0, Series("noise", Role.TRUTH, [0, _TOP], [noise, noise]))
+        every = np.concatenate([parts.bias_squared, parts.variance, [noise or _TRUTH.var()]])
+        y = error_axis(every, _TRUTH.var(), below=3 if noise else 8, above=1)
+        x = Axis(0, _TOP, "degree", whole=True)
+        return Chart("parts", "Parts of the error (log scale)", x, y, series)
+
+    def _by_place(self) -> Chart:
+        series = [
+            Series(
+                "bias²", Role.FIRST, JUDGED_AT, self.parts.bias_squared_at[self.degree], "joined"
+            ),
+            Series(
+                "variance", Role.SECOND, JUDGED_AT, self.parts.variance_at[self.degree], "joined"
+            ),
+        ]
+        y = Axis(1e-4, 100, log=True, zero=True)
+        return Chart("places", "Where the error lies (log scale)", Axis(-1, 1, "x"), y, series)
+
+    def _sum(self) -> Bars:
+        rows = [
+            ("bias²: the mean fit misses the truth", [Bar(self.bias, Role.FIRST)]),
+            ("variance: the fits disagree", [Bar(self.variance, Role.SECOND)]),
+            ("noise: no model can predict it", [Bar(self.parts.noise_variance, Role.TRUTH)]),
+            ("total error", [Bar(self.total, Role.VALIDATION)]),
+        ]
+        return Bars("sum", "The three parts add up", Axis(0, self.parts.total[0]), rows)
+
+    def verdict(self) -> Verdict:
+        bias, variance, total = number(self.bias), number(self.variance), number(self.total)
+        best, signal = float(self.parts.total[self.best_degree]), _TRUTH.var()
+        missed, near_best = (self.bias + self.variance) / signal, self.total <= NEAR_BEST * best
+        if missed <= NEGLIGIBLE:
+            return Verdict(
+                "good",
+                f"Good balance: bias² {bias} and variance {variance} are both next to nothing "
+                f"beside the {number(signal)} error of a flat line.",
+            )
+        if not near_best:
+            place = f"{times(self.total / best)} that of degree {self.best_degree}"
+        elif self.degree == self.best_degree:
+            place = "the lowest of any degree"
+        else:
+            place = f"within 25% of the best, at degree {self.best_degree}"
+        if near_best and missed <= MISSED_SIGNAL:
+            return Verdict(
+                "good",
+                f"Good balance: bias² {bias} and variance {variance} leave a total error of "
+                f"{total}, {place}.",
+            )
+        if self.bias > self.variance:
+            return Verdict(
+                "underfit",
+                "More bias than variance: the mean fit misses the truth by more than the fits "
+                f"differ. Total error is {total}, {place}.",
+            )
+        return Verdict(
+            "overfit",
+            "More variance than bias: the fits differ by more than their mean misses the truth. "
+            f"Total error is {total}, {place}.",
+        )
+
+    def notes(self) -> list[str]:
+        if not self.penalty and (crowded := crowding(self.degree, self.points)):
+            return crowded
+        if self.parts.bias_is_hidden[self.degree]:
+            return [
+                f"This bias² is unsure (?): a few wild fits can drag the mean of {SETS} that far."
+            ]
+        if self.noise == 0:
+            return ["With no noise, fits differ only because their points lie at other x."]
+        return []
+
+    def worked_example(self) -> WorkedExample:
+        terms = " + ".join(map(number, (self.bias, self.variance, self.parts.noise_variance)))
+        formula = [f"total error = {terms} = {number(self.total)}"]
+        code = f"""\
+import numpy as np
+from sklearn.linear_model import Ridge
+rng, at = np.random.default_rng({self.seed}), np.linspace(-0.95, 0.95, 60)
+powers, fits = np.arange({self.degree} + 1), []
+for _ in range({SETS}):
+    x = rng.uniform(-1, 1, {self.points})
+    y = np.sin(np.pi * x) + rng.normal(0, {self.noise}, {self.points})
+    model = Ridge(alpha={self.penalty}, solver="svd").fit(x[:, None] ** powers, y)
+    fits.append(model.predict(at[:, None] ** powers))
+bias_squared = np.mean((np.mean(fits, axis=0) - np.sin(np.pi * at)) ** 2)
+print(bias_squared + np.var(fits, axis=0).mean() + {self.noise} ** 2)"""
+        return WorkedExample(formula, code, "total")
+
+
+CONCEPT = Concept(
+    "bias",
+    "Bias and variance: wrong on average, or different every time?",
+    [
+        Scenario(
+            "sine",
+            f"The same model, fitted to {SETS} different samples of a noisy sine wave.",
+            Bias,
+            [DEGREE, POINTS.opening_at(30), NOISE.opening_at(0.3), LAMBDA, SEED],
+            luck="variance",
+        )
+    ],
+    main="degree",
+)

@@ -1,0 +1,150 @@
+"""More orders to train on, taken from the only place there are any: the validation set."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.curve_chart import curve, curve_chart
+from regtui.concepts.error_curve import error_chart, valley_axis
+from regtui.concepts.judging import Candidate, judge
+from regtui.concepts.polynomial_page import error_sum, polynomial_code
+from regtui.concepts.sources import DEGREE, POINTS, delivery_source
+from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.models.polynomial import errors_on, sweep_degrees
+from regtui.engine.rows import Dataset
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Tiles, Verdict, View, counted, number
+
+_PAST, _ALL = 8, 16
+ORDERS = replace(
+    POINTS,
+    help="Orders to train on. Each one past 8 is taken from the validation set.",
+    default=_PAST,
+    low=_PAST,
+    high=_ALL,
+    steps=(_PAST, _ALL),
+)
+ORDERS_DEGREE = DEGREE.up_to(7).opening_at(7)
+
+
+@cached(_ALL - _PAST + 1)
+def _trained_on(points: int) -> tuple[Dataset, Matrix]:
+    """The orders shared out so that this many train, and the fit of every degree to those."""
+    source = delivery_source()
+    known = source.data.train + source.data.validation
+    train = source.scaled(known[:points])
+    rows = Dataset(known[:points], known[points:], source.data.test)
+    return rows, sweep_degrees(train.x, train.y, int(ORDERS_DEGREE.high))
+
+
+@cached(2 * (_ALL - _PAST + 1))
+def _errors(points: int, part: Role) -> Vector:
+    """By degree: the error on one part of the orders, or NaN if none of them are left."""
+    rows, fits = _trained_on(points)
+    scored = delivery_source().scaled(getattr(rows, part))
+    return errors_on(fits, scored.x, scored.y) if len(scored) else np.full(len(fits), np.nan)
+
+
+class MoreOrders(Study):
+    def __init__(self, request: Request) -> None:
+        self.request, self.source = request, delivery_source()
+        self.degree, self.points = (request.settings.whole(n) for n in ("degree", "points"))
+        self.rows, self.fits = _trained_on(self.points)
+        self.train = _errors(self.points, Role.TRAIN)
+        self.validation = _errors(self.points, Role.VALIDATION) if self.points < _ALL else None
+
+    def _error(self, points: int, part: Role) -> float:
+        return float(_errors(points, part)[self.degree])
+
+    def figures(self) -> list[Figure]:
+        error = None if self.validation is None else float(self.validation[self.degree])
+        return [
+            Figure("train_error", float(self.train[self.degree]), "train error", Role.TRAIN),
+            Figure("val_error", error, "validation", Role.VALIDATION),
+            Figure("n_train", self.points, "training orders"),
+            Figure("n_val", len(self.rows.validation), "validation orders"),
+        ]
+
+    def test_error(self) -> float:
+        return self._error(self.points, Role.TEST)
+
+    def views(self) -> list[View]:
+        curves = [curve(self.source, self.fits[self.degree])]
+        if self.points > _PAST:
+            before = _trained_on(_PAST)[1][self.degree]
+            curves.insert(0, curve(self.source, before, f"fit on {_PAST}", Role.RIVAL))
+        model = curve_chart(self.source, self.rows, curves, self.request.test_open)
+        return [model, self._by_orders(), self._bars(), self._jobs()]
+
+    def _by_orders(self) -> Chart:
+        sizes, parts = range(_PAST, _ALL + 1), (Role.TRAIN, Role.VALIDATION)
+        train, validation = ([self._error(size, part) for size in sizes] for part in parts)
+        y = valley_axis(_errors(_PAST, Role.TRAIN), _errors(_PAST, Role.VALIDATION))
+        axes = Axis(_PAST, _ALL, "orders", whole=True), y
+        now = self.points, train[self.points - _PAST], validation[self.points - _PAST]
+        chart = error_chart(
+            "Error by orders trained on (log)", axes, sizes, (train, validation), now
+        )
+        return replace(chart, name="orders")
+
+    def _bars(self) -> Bars:
+        """The errors of the fit to the past orders, each above that of the present fit."""
+        parts = [Role.TRAIN, Role.VALIDATION, *[Role.TEST] * self.request.test_open]
+        rows = [
+            (f"{part}, fit on {points}", [Bar(error, part)])
+            for part in parts
+            for points in sorted({_PAST, self.points})
+            if not np.isnan(error := self._error(points, part))
+        ]
+        axis = Axis(0, float(_errors(_PAST, Role.VALIDATION)[1:].max()))
+        return Bars("errors", f"Errors at degree {self.degree}", axis, rows)
+
+    def _jobs(self) -> Tiles:
+        moved, left = self.points - _PAST, _ALL - self.points
+        rows = [
+            ("past orders", [Role.TRAIN] * _PAST),
+            ("new orders", [Role.TRAIN] * moved + [Role.VALIDATION] * left),
+        ]
+        legend = [(role.value, role) for role in (Role.TRAIN, Role.VALIDATION)]
+        caption = f"An order that trains cannot judge. {len(self.rows.test)} more are the test set."
+        return Tiles("jobs", "The job of each order", rows, legend, caption)
+
+    def verdict(self) -> Verdict:
+        if self.validation is not None:
+            now, best = (
+                Candidate(f"degree {d}", float(self.train[d]), float(self.validation[d]), d)
+                for d in (self.degree, int(self.validation.argmin()))
+            )
+            return judge(now, best, float(self.validation[0]))
+        if not self.request.test_open:
+            return Verdict(
+                "unjudged",
+                f"No validation set is left: all {_ALL} orders now train the model, and a "
+                f"training error of {number(self.train[self.degree])} says little about new "
+                "orders. Only the sealed test set can judge it.",
+            )
+        now_error, then = self.test_error(), self._error(_PAST, Role.TEST)
+        return Verdict(
+            "helps" if now_error < then else "no-help",
+            f"With {_ALL} orders, degree {self.degree} has test error {number(now_error)}, "
+            f"{'down' if now_error < then else 'up'} from {number(then)} with {_PAST}. No "
+            "validation set is left, so there is no honest way to choose another degree.",
+        )
+
+    def notes(self) -> list[str]:
+        if self.points in (_PAST, _ALL):
+            return []
+        return [f"Validation is down to {counted(_ALL - self.points, 'order')}: trust it less."]
+
+    def worked_example(self) -> WorkedExample:
+        train = self.rows.train
+        formula = [error_sum(self.source.predict(self.fits[self.degree], train.x), train.y)]
+        data = f"""{self.source.code}
+x, x_val = np.split(np.append(x, x_val), [{self.points}])
+y, y_val = np.split(np.append(y, y_val), [{self.points}])"""
+        if self.validation is None:
+            return WorkedExample(formula, polynomial_code(data, self.degree, on=""), "train_error")
+        return WorkedExample(formula, polynomial_code(data, self.degree), "val_error")

@@ -1,0 +1,119 @@
+"""Dropout on four activations of 1, small enough to check by eye."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.controls import show
+from regtui.engine.arrays import Matrix
+from regtui.engine.models.network import dropout_mask
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Chart,
+    Figure,
+    Role,
+    Series,
+    Tiles,
+    Verdict,
+    View,
+    counted,
+    number,
+    percent,
+)
+
+UNITS = 4
+PASSES = 200
+_TILED_PASSES = 28
+
+
+class FourUnits(Study):
+    def __init__(self, request: Request) -> None:
+        settings = request.settings
+        self.rate, self.seed = settings.real("rate"), settings.whole("seed")
+        self.training = settings["mode"] == "train"
+        self.activations = self.passes(1)[0]
+        self.dropped, self.total = int((self.activations == 0).sum()), float(self.activations.sum())
+
+    def passes(self, count: int) -> Matrix:
+        """What the units pass on, a row for each pass. The first row is the one on screen."""
+        rate = self.rate if self.training else 0.0
+        return dropout_mask((count, UNITS), rate, np.random.default_rng(self.seed))
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("activations", self.activations.tolist(), "passed on"),
+            Figure("dropped", self.dropped, "dropped"),
+            Figure("total", self.total, "total"),
+        ]
+
+    def views(self) -> list[View]:
+        passes, counts = self.passes(PASSES), np.arange(1, PASSES + 1)
+        rows = [
+            (f"unit {unit + 1}", [Bar(1.0, Role.PLAIN), Bar(float(value), Role.MODEL)])
+            for unit, value in enumerate(self.activations)
+        ]
+        top = max(5.0, float(self.activations.max()))
+        tiles = [
+            (f"unit {unit + 1}", [Role.GOOD if value else Role.FAINT for value in values])
+            for unit, values in enumerate(passes[:_TILED_PASSES].T)
+        ]
+        mean = [
+            Series("no dropout", Role.TRUTH, [1, PASSES], [UNITS, UNITS]),
+            Series("mean so far", Role.MODEL, counts, passes.sum(axis=1).cumsum() / counts),
+        ]
+        legend = [("kept", Role.GOOD), ("dropped", Role.FAINT)]
+        axes = Axis(1, PASSES, "passes", whole=True), Axis(0, 2 * UNITS)
+        return [
+            Bars("units", "One pass through dropout", Axis(0, top), rows, ("before", "after")),
+            Chart("mean", "The total, averaged over passes", *axes, mean),
+            Tiles("masks", "Who is dropped, pass after pass", tiles, legend, "A column is a pass."),
+        ]
+
+    def verdict(self) -> Verdict:
+        if not self.training:
+            return Verdict(
+                "unchanged",
+                "In eval mode dropout does nothing, whatever the rate: all four units pass on "
+                "their 1, and the total is 4 every time.",
+            )
+        if self.rate == 0:
+            return Verdict(
+                "unchanged",
+                "At rate 0 no unit is ever dropped and none is scaled, so train mode is the same "
+                "as eval mode.",
+            )
+        survivors = (
+            f"Survivors are divided by {show(1 - self.rate)}, so the total is {number(self.total)}"
+            if self.dropped < UNITS
+            else "The total is 0"
+        )
+        return Verdict(
+            "dropped" if self.dropped else "scaled",
+            f"Each unit had a {percent(self.rate)} chance of being dropped, and this pass lost "
+            f"{counted(self.dropped, 'unit') if self.dropped else 'none'}. {survivors} this "
+            "time, and 4 on average.",
+        )
+
+    def notes(self) -> list[str]:
+        if not self.training:
+            return ["Set mode to train to switch dropout on."]
+        return ["Press r for another pass, p for a higher rate and P for a lower one."]
+
+    def worked_example(self) -> WorkedExample:
+        if not self.training:
+            return WorkedExample(["eval mode: after = before = 1, for every unit"])
+        draws, rate = np.random.default_rng(self.seed).random(UNITS), show(self.rate)
+        return WorkedExample(
+            [
+                f"unit {unit}: u = {number(draw)} "
+                + (
+                    f"≥ {rate}, so 1 / (1 − {rate}) = {number(value)}"
+                    if value
+                    else f"< {rate}, so 0"
+                )
+                for unit, (draw, value) in enumerate(zip(draws, self.activations, strict=True), 1)
+            ]
+        )

@@ -1,0 +1,232 @@
+"""A network trained with dropout and weight decay, beside the same network trained plainly."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.judging import NEAR_BEST
+from regtui.concepts.moons import regions_chart, trained
+from regtui.controls import show
+from regtui.engine.arrays import Vector
+from regtui.engine.experiments import datasets
+from regtui.engine.models.network import HIDDEN, Answerer, Recipe, Training
+from regtui.engine.progress import Tick, stage
+from regtui.engine.validation.scores import sigmoid
+from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number, percent
+
+ASKS = 30
+COIN_TOSS = float(np.log(2))
+"""The loss of answering 50% every time."""
+_PLAIN = Recipe()
+_SAME = 1.05
+"""Two losses within this ratio are about the same."""
+
+
+def both_runs(recipe: Recipe, seed: int, tick: Tick) -> tuple[Training, Training]:
+    """The plain run and this one. The bar is shared only if both have to be trained."""
+    if recipe == _PLAIN:
+        plain = trained(_PLAIN, seed, tick=tick)
+        return plain, plain
+    shared = False
+
+    def first_half(done: int, total: int) -> None:
+        nonlocal shared
+        shared = True
+        stage(tick, 0, 2)(done, total)
+
+    plain = trained(_PLAIN, seed, tick=first_half)
+    return plain, trained(recipe, seed, tick=stage(tick, 1, 2) if shared else tick)
+
+
+@cached(4)
+def _regions(name: str, title: str, answerer: Answerer) -> Chart:
+    train = datasets.moons(answerer.seed).train
+    return regions_chart(name, title, train, lambda x: answerer.logits(x) > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """For one validation point, the chance of class B with dropout off, and at each ask."""
+
+    point: int
+    steady: float
+    answers: Vector
+
+
+class DroppedNetwork(Study):
+    def __init__(self, request: Request) -> None:
+        settings = request.settings
+        self.rate, self.decay = settings.real("rate"), settings.real("decay")
+        self.seed, self.training_mode = settings.whole("seed"), settings["mode"] == "train"
+        recipe = Recipe(dropout=self.rate, decay=self.decay)
+        self.plain, self.run = both_runs(recipe, self.seed, request.tick)
+        self.data, self.network = datasets.moons(self.seed), self.run.networks[-1]
+        self.answerer = Answerer(self.network, self.rate if self.training_mode else 0.0, self.seed)
+        self.plain_answerer = Answerer(self.plain.networks[-1], 0.0, self.seed)
+        self.plain_error = float(self.plain.validation_loss[-1])
+        self.eval_error = float(self.run.validation_loss[-1])
+        self.train_error, self.error = float(self.run.train_loss[-1]), self.eval_error
+        if self.answerer.rate:
+            self.train_error = self.answerer.loss(self.data.train)
+            self.error = self.answerer.loss(self.data.validation)
+
+    @cached_property
+    def asked(self) -> Asked:
+        """Of the validation points, the one nearest to a fairly sure 75%."""
+        x = self.data.validation.x
+        chances = sigmoid(self.network.logits(x))
+        point = int(np.abs(chances - 0.75).argmin())
+        answers = sigmoid(self.answerer.logits(np.tile(x[point], (ASKS, 1))))
+        return Asked(point, float(chances[point]), answers)
+
+    @property
+    def treatment(self) -> str:
+        parts = [("dropout", self.rate), ("decay", self.decay)]
+        return " and ".join(f"{name} {show(value)}" for name, value in parts if value)
+
+    def figures(self) -> list[Figure]:
+        right, plain_right = (
+            model.accuracy(self.data.validation) for model in (self.answerer, self.plain_answerer)
+        )
+        saved = "" if self.run is self.plain else "loss saved"
+        return [
+            Figure("train_error", self.train_error, "train loss", Role.TRAIN),
+            Figure("val_error", self.error, "validation", Role.VALIDATION),
+            Figure("plain_error", self.plain_error, "plain run's validation", Role.RIVAL),
+            Figure("eval_error", self.eval_error),
+            Figure("val_accuracy", right, "right answers", Role.VALIDATION, percent=True),
+            Figure(
+                "plain_accuracy", plain_right, "plain run's right answers", Role.RIVAL, percent=True
+            ),
+            Figure("saved", self.plain_error - self.error, saved),
+        ]
+
+    def views(self) -> list[View]:
+        plain = _regions("plain", "What the plain run's network says", self.plain_answerer)
+        title = (
+            "Its answers with dropout left on" if self.answerer.rate else "What this network says"
+        )
+        model = _regions("model", title, self.answerer)
+        if self.training_mode:
+            x, y = self.data.validation.x[self.asked.point]
+            point = Series("asked", Role.VALIDATION, [x], [y], "cursor", "?")
+            return [
+                self.answers(),
+                replace(model, series=[*model.series, point]),
+                self.losses(),
+                plain,
+            ]
+        if self.run is self.plain:
+            return [self.losses(), model, self.answers()]
+        return [self.losses(), model, self.answers(), plain]
+
+    def losses(self) -> Chart:
+        plain, run = self.plain, self.run
+        epochs = np.arange(len(run.train_loss))
+        series = [
+            Series("train", Role.TRAIN, epochs, run.train_loss, "joined"),
+            Series("validation", Role.VALIDATION, epochs, run.validation_loss, "joined"),
+        ]
+        if run is not plain:
+            series[:0] = [
+                Series("", Role.RIVAL, epochs, plain.train_loss),
+                Series("plain run", Role.RIVAL, epochs, plain.validation_loss),
+            ]
+        x = Axis(0, len(epochs), "epoch", whole=True)
+        y = Axis(0, max(1.0, float(plain.validation_loss.max())))
+        title = f"Loss: 0 is perfect, {COIN_TOSS:.2f} a coin toss"
+        title = "Loss by epoch, measured in eval mode" if self.answerer.rate else title
+        return Chart("losses", title, x, y, series)
+
+    def answers(self) -> Chart:
+        steady, answers, asks = self.asked.steady, self.asked.answers, np.arange(1, ASKS + 1)
+        says_b = answers > 0.5
+        series = [
+            Series("eval mode", Role.TRUTH, [1, ASKS], [steady, steady]),
+            Series("under 50%", Role.TRAIN, asks[~says_b], answers[~says_b], "points", "A"),
+            Series("over", Role.TRAIN_B, asks[says_b], answers[says_b], "points", "B"),
+        ]
+        axes = Axis(1, ASKS, "ask", whole=True), Axis(0, 1, percent=True)
+        return Chart("answers", f"One input asked {ASKS} times: chance of B", *axes, series)
+
+    def verdict(self) -> Verdict:
+        if self.answerer.rate:
+            low, high = f"{self.asked.answers.min():.1%}", f"{self.asked.answers.max():.1%}"
+            spread = (
+                f"the same input gets anything from {low} to {high} for class B"
+                if low != high
+                else f"the answers to this input barely move from {low} for class B"
+            )
+            return Verdict(
+                "left-on",
+                f"Dropout left on: {spread}. Validation loss is {number(self.error)} on this "
+                f"pass, against a steady {number(self.eval_error)} in eval mode.",
+            )
+        error, train, plain = number(self.error), number(self.train_error), number(self.plain_error)
+        losses = self.run.validation_loss
+        lowest = f"{number(losses.min())} at epoch {losses.argmin()}"
+        if self.run is self.plain:
+            if self.error > NEAR_BEST * losses.min():
+                return Verdict(
+                    "overfit",
+                    f"Overfitting: with no dropout and no decay, training loss ends at {train} "
+                    f"while validation loss climbs from {lowest} to {error}.",
+                )
+            return Verdict(
+                "good",
+                f"Little to cure on this seed: with no dropout and no decay, validation loss "
+                f"ends at {error}, within 25% of its lowest, {lowest}.",
+            )
+        ratio = self.error / self.plain_error
+        beside = "below" if ratio < 1 / _SAME else "above" if ratio > _SAME else "about the same as"
+        result = (
+            f"with {self.treatment}, validation loss ends at {error}, {beside} the plain "
+            f"run's {plain}."
+        )
+        best = min(float(losses.min()), float(self.plain.validation_loss.min()))
+        if self.error <= NEAR_BEST * best:
+            return Verdict(
+                "good", f"Good fit: {result} No epoch did much better ({number(best)} at best)."
+            )
+        # Worse on its own rows than the best epoch of either run was on new ones.
+        if self.train_error > best:
+            return Verdict(
+                "underfit",
+                f"Underfitting: {result} Even training loss is {train}, "
+                f"where a coin toss scores {number(COIN_TOSS)}.",
+            )
+        if self.error > NEAR_BEST * losses.min():
+            return Verdict(
+                "overfit",
+                f"Still overfitting: {result} It has climbed from {lowest}, "
+                f"while training loss is {train}.",
+            )
+        return Verdict(
+            "middling",
+            f"Middling: {result} Stopping the plain run early would have given {number(best)}.",
+        )
+
+    def notes(self) -> list[str]:
+        if self.training_mode and not self.rate:
+            return ["At rate 0 nothing is dropped, so train mode is the same as eval mode."]
+        if self.training_mode:
+            return ["Set mode back to eval, and one input always gets one answer."]
+        if self.run is self.plain:
+            return ["This is the plain run. Press p to add dropout and train again."]
+        return ["The plain run has no dropout or decay. Press p or P, then try mode train."]
+
+    def worked_example(self) -> WorkedExample:
+        rate, step = show(self.rate), show(_PLAIN.rate)
+        return WorkedExample(
+            [
+                f"a unit is dropped {percent(self.rate)} of the time",
+                f"if kept, after = before / (1 − {rate}) = {number(1 / (1 - self.rate))} × before",
+                f"on average {show(HIDDEN * (1 - self.rate))} of the {HIDDEN} units survive",
+                f"new w = w − {step} × (slope + {show(self.decay)} × w)",
+            ]
+        )

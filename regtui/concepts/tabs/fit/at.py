@@ -1,0 +1,38 @@
+"""The control `at`, where a curve is asked for a prediction, with a range for each data set."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from regtui.concepts.axes import around
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request
+from regtui.controls import Number, evenly, without_dust
+from regtui.data.tables.table import Column
+
+AT = Number(
+    "at",
+    "Where to ask the curve for a prediction. P marks its answer.",
+    0.5,
+    -2.0,
+    2.0,
+    evenly(-2, 2, 0.1),
+)
+AT_KM = replace(AT, default=3.5, low=0.0, high=30.0, steps=evenly(0, 30, 0.5))
+AT_ZIGZAG = replace(AT, default=4.0, low=-1.0, high=6.0, steps=evenly(-1, 6, 0.5))
+
+
+@cached(2)
+def _at_within(column: Column) -> Number:
+    """`at`, in round steps over a column's range and as far again on each side."""
+    span = around(column.values, margin=0)
+    width = span.high - span.low
+    step = 10.0 ** math.floor(math.log10(width / 5))
+    first, last = math.floor((span.low - width) / step), math.ceil((span.high + width) / step)
+    steps = tuple(without_dust(count * step) for count in range(first, last + 1))
+    return replace(AT, default=steps[len(steps) // 2], low=steps[0], high=steps[-1], steps=steps)
+
+
+def at_for_table(request: Request) -> list[Number]:
+    return [_at_within(request.table.table.column(request.table.features[0]))]

@@ -1,0 +1,81 @@
+"""Four points that are only noise, and the curves that follow them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.polynomial_page import error_sum, polynomial_code, written_out
+from regtui.concepts.sources import DEGREE
+from regtui.controls import show
+from regtui.engine.experiments import datasets
+from regtui.engine.models.polynomial import as_model, evaluate, sweep_degrees
+from regtui.engine.validation.scores import mean_squared_errors
+from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number
+
+ZIGZAG_DEGREE = DEGREE.up_to(3)
+
+
+class Zigzag(Study):
+    """No rows are held out here, so a fit is judged by its miss of 0.5 past the last point."""
+
+    BEYOND = 4.0
+
+    def __init__(self, request: Request) -> None:
+        self.degree, self.at = request.settings.whole("degree"), request.settings.real("at")
+        self.points = datasets.zigzag()
+        self.fits = sweep_degrees(self.points.x, self.points.y, int(ZIGZAG_DEGREE.high))
+        self.fit = self.fits[self.degree, : self.degree + 1]
+        self.train = mean_squared_errors(evaluate(self.fits, self.points.x), self.points.y)
+        self.beyond = evaluate(self.fits, np.array([self.BEYOND]))[:, 0]
+        self.misses = np.round(np.abs(self.beyond - datasets.ZIGZAG_LEVEL), 12)
+        self.prediction = float(evaluate(self.fit, np.array([self.at]))[0])
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("train_error", float(self.train[self.degree]), "train error", Role.TRAIN),
+            Figure("prediction", self.prediction, f"P, the prediction at {show(self.at)}:"),
+            Figure("miss", float(self.misses[self.degree]), f"miss at {show(self.BEYOND)}:"),
+            Figure("best_degree", int(self.misses.argmin()), "best degree"),
+            Figure("max_weight", as_model(self.fit).max_weight, "largest weight"),
+        ]
+
+    def views(self) -> list[View]:
+        grid, degrees = np.linspace(-0.25, 4.25, 181), np.arange(len(self.fits))
+        model = [
+            Series("truth", Role.TRUTH, grid, np.full_like(grid, datasets.ZIGZAG_LEVEL)),
+            Series("fit", Role.MODEL, grid, evaluate(self.fit, grid)),
+            Series("train", Role.TRAIN, self.points.x, self.points.y, "points"),
+            Series("", Role.MODEL, [self.at], [self.prediction], "points", "P"),
+        ]
+        errors = [
+            Series("train", Role.TRAIN, degrees, self.train, "joined"),
+            Series(f"miss at {show(self.BEYOND)}", Role.FIRST, degrees, self.misses, "joined"),
+            Series("", Role.TRAIN, [self.degree], [self.train[self.degree]], "cursor"),
+            Series("now", Role.FIRST, [self.degree], [self.misses[self.degree]], "cursor"),
+        ]
+        x, by_degree = Axis(grid[0], grid[-1], "x", whole=True), Axis(0, 3, "degree", whole=True)
+        return [
+            Chart("model", "Four points around 0.5", x, Axis(-1, 3), model),
+            Chart("errors", "Error by degree", by_degree, Axis(0, 8), errors),
+        ]
+
+    def verdict(self) -> Verdict:
+        train, said = number(self.train[self.degree]), number(self.beyond[self.degree])
+        if self.misses[self.degree] == self.misses.min():
+            return Verdict(
+                "good",
+                f"Good fit: it ignores the zigzag, which is only noise (training error {train}), "
+                f"and says {said} at x = {show(self.BEYOND)}, as the truth does.",
+            )
+        return Verdict(
+            "overfit",
+            f"Overfitting: following the zigzag cuts the training error to {train}, but at "
+            f"x = {show(self.BEYOND)} the curve says {said}, and the truth is 0.5.",
+        )
+
+    def worked_example(self) -> WorkedExample:
+        x, y = self.points.x, self.points.y
+        data = f"x, y = np.array({x.tolist()}), np.array({y.tolist()})"
+        formula = [written_out(self.fit), error_sum(evaluate(self.fit, x), y)]
+        return WorkedExample(formula, polynomial_code(data, self.degree, on=""), "train_error")

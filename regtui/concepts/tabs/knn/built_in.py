@@ -1,0 +1,111 @@
+"""k-NN on data that can be drawn: a curve of steps, and regions of the plane."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, WorkedExample
+from regtui.concepts.moons import PLANE, moons_code, regions_chart
+from regtui.concepts.sources import Source
+from regtui.concepts.tabs.knn.study import QUICK_PAIRS, Neighbours
+from regtui.engine.arrays import Matrix
+from regtui.engine.experiments import datasets
+from regtui.engine.models.neighbours import nearest, sweep_neighbours
+from regtui.engine.progress import Tick
+from regtui.engine.rows import Dataset
+from regtui.scene import Cell, Role, Series, Table, View, number
+
+_MOST_LISTED = 12
+
+
+@cached(4)
+def _steps(source: Source, *, tick: Tick) -> Matrix:
+    train = source.data.train
+    if len(train) * len(source.grid) > QUICK_PAIRS:
+        tick(0, 1)
+    return sweep_neighbours(train.x, train.y, source.grid, classify=False)
+
+
+class Curve(Neighbours):
+    def __init__(self, load: Callable[[Request], Source], request: Request) -> None:
+        self.source = load(request)
+        super().__init__(self.source.data, False, request, self.source.floor)
+
+    def views(self) -> list[View]:
+        steps = _steps(self.source, tick=self.request.tick)[self.k - 1]
+        answers = Series("k-NN", Role.MODEL, self.source.grid, steps)
+        return [
+            self.source.chart([answers], self.request.test_open),
+            self.errors_by_k(),
+            self._one(),
+        ]
+
+    def _one(self) -> Table:
+        """The training rows nearest to one validation row."""
+        train, asked = self.data.train, self.example
+        order = nearest(train.x, asked.x, len(train))[0]
+        rows: list[list[Cell]] = []
+        for place, row in enumerate(order[:_MOST_LISTED]):
+            used = place < self.k
+            values = train.x[row], abs(train.x[row] - asked.x[0]), train.y[row]
+            cells = (f"{value:.4g}" for value in values)
+            role = Role.TRAIN if used else Role.FAINT
+            rows.append([(text, role) for text in (*cells, "yes" if used else "no")])
+        unit = self.source.x_axis.label
+        caption = f"Answer: {self.worked_answer()}. The true value is {asked.y[0]:.4g}."
+        title = f"One answer, at {unit} = {asked.x[0]:.4g}"
+        header = [unit, "distance", "value", "used"]
+        return Table("neighbours", title, header, rows, caption)
+
+    def worked_example(self) -> WorkedExample:
+        asked, answer = self.example.x, self.worked_answer()
+        code = f"""\
+import numpy as np
+from sklearn.neighbors import KNeighborsRegressor
+{self.source.code}
+def distances(new):  # the last term gives a tie to the earlier row
+    return abs(new[:, None] - x) + 1e-12 * np.arange(len(x))
+model = KNeighborsRegressor({self.k}, metric="precomputed").fit(distances(x), y)
+print(np.mean((model.predict(distances(x_val)) - y_val) ** 2))"""
+        formula = [f"prediction at {self.source.x_axis.label} = {asked[0]:.4g}: {answer}"]
+        return WorkedExample(formula, code, "val_error")
+
+
+@cached(4)
+def _moons(seed: int) -> Dataset:
+    return datasets.moons(seed)
+
+
+@cached(4)
+def _regions(data: Dataset) -> Matrix:
+    return sweep_neighbours(data.train.x, data.train.y, PLANE, classify=True)
+
+
+class Moons(Neighbours):
+    def __init__(self, request: Request) -> None:
+        self.seed = request.settings.whole("seed")
+        super().__init__(_moons(self.seed), True, request)
+
+    def views(self) -> list[View]:
+        says_b = _regions(self.data)[self.k - 1] == 1
+        title = f"What the {self.k} nearest vote for" if self.k > 1 else "What the nearest row says"
+        return [
+            regions_chart("model", title, self.data.train, lambda _: says_b),
+            self.errors_by_k(),
+        ]
+
+    def worked_example(self) -> WorkedExample:
+        asked, answer = self.example.x, self.worked_answer("AB")
+        code = f"""\
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+{moons_code(self.seed)}
+def votes(distances):  # an extra half vote lets the nearest settle a tie
+    return 1 + 0.5 * (distances == distances[:, :1])
+model = KNeighborsClassifier({self.k}, weights=votes).fit(X, y)
+print(np.mean(model.predict(X_val) != y_val))"""
+        place = ", ".join(map(number, np.ravel(asked)))
+        return WorkedExample([f"at ({place}): {answer}"], code, "val_error")

@@ -1,0 +1,249 @@
+"""L1 beside L2 on made-up rows, where the true weights are known."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regtui.concepts.axes import around
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.judging import Candidate, judge
+from regtui.concepts.tabs.lasso import weights
+from regtui.concepts.tabs.lasso.weights import L1, L2, LAMBDA, zeros
+from regtui.controls import evenly, one_two_five, show
+from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.experiments import sparse
+from regtui.engine.models.linear import ridge_weights
+from regtui.engine.sweeps.lasso_path import LassoPath, lasso_path
+from regtui.engine.validation.scores import mean_squared_errors
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View, number
+
+ORTHONORMAL_LAMBDA = replace(LAMBDA, default=1.0, steps=evenly(0, 4, 0.25) + one_two_five(5, 1000))
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    problem: sparse.KnownWeights
+    path: LassoPath
+
+    def l2(self, penalties: Vector) -> Matrix:
+        train = self.problem.train
+        return weights.zero_specks(ridge_weights(train.x, train.y, penalties))
+
+
+def _solve(problem: sparse.KnownWeights) -> Solved:
+    x, y = problem.train.x, problem.train.y
+    return Solved(problem, lasso_path(x.T @ x, x.T @ y))
+
+
+@cached(4)
+def _sparse(points: int, noise: float, seed: int) -> Solved:
+    return _solve(sparse.sparse(points, noise, np.random.default_rng(seed)))
+
+
+def _some_of(count: int, total: int) -> str:
+    return f"all {total}" if count == total else f"{count or 'none'} of the {total}"
+
+
+class _Compared(Study):
+    """Both penalties at one λ."""
+
+    def __init__(self, solved: Solved, request: Request) -> None:
+        self.solved, self.problem = solved, solved.problem
+        self.penalty = request.settings.real("lambda")
+        now = np.array([self.penalty])
+        self.l1, self.l2 = solved.path.at(now)[0], solved.l2(now)[0]
+        self.names = [f"x{place + 1}" for place in range(len(self.l1))]
+
+    @abstractmethod
+    def data_code(self) -> str:
+        """Python that makes `X` and `y`."""
+
+    def figures(self) -> list[Figure]:
+        order = [self.names[column] for column in self.solved.path.entries()]
+        return weights.weight_figures(self.l1, self.l2, order)
+
+    def compared(self, x: Axis, penalties: Vector) -> list[View]:
+        """The weights as bars, then the path of each penalty."""
+        truth = self.problem.truth
+        l1_paths, l2_paths = self.solved.path.at(penalties), self.solved.l2(penalties)
+        y = around(np.concatenate([truth, l1_paths[0], l2_paths[0]]))
+        rows = [
+            (name, [Bar(float(true), Role.TRUTH), Bar(float(l1), L1), Bar(float(l2), L2)])
+            for name, true, l1, l2 in zip(self.names, truth, self.l1, self.l2, strict=True)
+        ]
+        labels = [*self.names[:3], "useless"]
+        return [
+            Bars("weights", f"Weights at λ {show(self.penalty)}", y, rows, ("true", "L1", "L2")),
+            weights.path_chart(
+                "L1", (x, y), (penalties, l1_paths), (self.penalty, self.l1), labels
+            ),
+            weights.path_chart(
+                "L2", (x, y), (penalties, l2_paths), (self.penalty, self.l2), labels
+            ),
+        ]
+
+    def worked_example(self) -> WorkedExample:
+        train = self.problem.train
+        l1_squares, l2_squares = len(train) * self.train_errors(np.stack([self.l1, self.l2]))
+        formula = [
+            weights.l1_loss(l1_squares, self.l1, self.penalty),
+            weights.l2_loss(l2_squares, self.l2, self.penalty),
+        ]
+        code = f"""\
+import numpy as np
+from sklearn.linear_model import LassoLars
+{self.data_code()}
+# scikit-learn divides the squared errors by the rows, so λ is divided too.
+l1 = LassoLars(alpha={show(self.penalty)} / len(y), fit_intercept=False).fit(X, y)
+print(np.sum(np.abs(l1.coef_) < 1e-9))"""
+        return WorkedExample(formula, code, "l1_zeros")
+
+    def train_errors(self, fits: Matrix) -> Vector:
+        return mean_squared_errors(fits @ self.problem.train.x.T, self.problem.train.y)
+
+
+class Sparse(_Compared):
+    def __init__(self, request: Request) -> None:
+        settings = request.settings
+        self.seed = settings.whole("seed")
+        super().__init__(
+            _sparse(settings.whole("points"), settings.real("noise"), self.seed), request
+        )
+        self.l1_error, self.l2_error = self.problem.expected_errors(np.stack([self.l1, self.l2]))
+        self.steps = np.array(LAMBDA.steps)
+
+    def figures(self) -> list[Figure]:
+        return [
+            *super().figures(),
+            Figure("l1_error", float(self.l1_error), "L1's error on new rows", L1),
+            Figure("l2_error", float(self.l2_error), "L2's error", L2),
+        ]
+
+    def views(self) -> list[View]:
+        x, floor = weights.penalty_axis(LAMBDA.steps), self.problem.noise**2
+        fits = self.solved.path.at(self.steps), self.solved.l2(self.steps)
+        l1, l2 = (self.problem.expected_errors(fit) for fit in fits)
+        series = [
+            Series("noise", Role.TRUTH, self.steps[[0, -1]], [floor, floor]),
+            Series("L2", L2, self.steps, l2, "joined"),
+            Series("L1", L1, self.steps, l1, "joined"),
+            Series("", L2, [self.penalty], [self.l2_error], "cursor"),
+            Series("now", L1, [self.penalty], [self.l1_error], "cursor"),
+        ]
+        top = 1.1 * max(l1.max(), l2.max())
+        y = Axis(max(0.8 * floor, top / 10_000), top, log=True, zero=0.8 * floor < top / 10_000)
+        errors = Chart("errors", "Error on new rows (log scale)", x, y, series)
+        return [*self.compared(x, weights.fine_penalties(LAMBDA.steps)), errors]
+
+    def candidate(self, penalty: float) -> Candidate:
+        fit = self.solved.path.at(np.array([penalty]))
+        errors = float(self.train_errors(fit)[0]), float(self.problem.expected_errors(fit)[0])
+        return Candidate(f"λ {show(penalty)}", *errors, flexibility=-penalty)
+
+    def verdict(self) -> Verdict:
+        problem, useless = self.problem, self.problem.truth == 0
+        errors = problem.expected_errors(self.solved.path.at(self.steps))
+        best, floor = self.candidate(float(self.steps[errors.argmin()])), problem.noise**2
+        baseline = float(problem.truth @ problem.truth) + floor
+        code = judge(self.candidate(self.penalty), best, baseline, floor).code
+        opening = {
+            "good": "Good fit",
+            "underfit": "Underfitting",
+            "overfit": "Overfitting",
+            "poor": "Best of a poor lot",
+            "unlucky": "No clear underfit or overfit",
+        }[code]
+        lost = zeros(self.l1[~useless])
+        if not self.l1.any():
+            l1 = "L1 sets every weight to exactly 0, so it predicts 0 for every row"
+        else:
+            l1 = f"L1 sets {_some_of(zeros(self.l1[useless]), 7)} useless weights to exactly 0"
+            l1 += f", and {_some_of(lost, 3)} real ones" if lost else ""
+        against = (
+            "and no λ on the curve does better"
+            if self.l1_error <= best.validation
+            else f"against {number(best.validation)} at {best.name}"
+        )
+        return Verdict(
+            code,
+            f"{opening}: {l1}. L2 zeroes {zeros(self.l2) or 'none'}. "
+            f"L1's error on new rows is {number(self.l1_error)}, {against}.",
+        )
+
+    def notes(self) -> list[str]:
+        rows = len(self.problem.train)
+        if rows < len(self.l1):
+            return [f"More weights than the {rows} points can fix: L1 keeps at most {rows}."]
+        if self.penalty:
+            return ["L1 is the lasso and L2 is ridge. Press l to raise the tax, L to lower it."]
+        if self.problem.noise:
+            return ["At λ 0 there is no tax, so L1 and L2 are the same fit."]
+        return ["No tax made these zeros: with no noise, the fit finds the true weights."]
+
+    def data_code(self) -> str:
+        rows = len(self.problem.train)
+        return f"""\
+rng = np.random.default_rng({self.seed})
+X = rng.standard_normal(({rows}, 10))
+y = X[:, :3] @ [3, -2, 1.5] + rng.normal(0, {show(self.problem.noise)}, {rows})"""
+
+
+class Orthonormal(_Compared):
+    def __init__(self, request: Request) -> None:
+        super().__init__(_solve(sparse.orthonormal()), request)
+
+    def figures(self) -> list[Figure]:
+        labels = {"l1_weights": ("L1 weights", L1), "l2_weights": ("L2 weights", L2)}
+        return [
+            Figure(figure.name, figure.value, *labels[figure.name])
+            if figure.name in labels
+            else figure
+            for figure in super().figures()
+        ]
+
+    def views(self) -> list[View]:
+        before, penalty = np.linspace(-4, 4, 65), self.penalty
+        series = [
+            Series("no tax", Role.TRUTH, before, before),
+            Series("L2", L2, before, before / (1 + penalty), "joined"),
+            Series("L1", L1, before, sparse.soft_threshold(before, penalty), "joined"),
+            Series("", L1, self.problem.truth, self.l1, "cursor"),
+        ]
+        axes = Axis(-4, 4, "true weight"), Axis(-4, 4)
+        rule = Chart("rule", "What the tax leaves of a weight", *axes, series)
+        return [*self.compared(Axis(0, 4, "λ"), np.linspace(0, 4, 65)), rule]
+
+    def verdict(self) -> Verdict:
+        if self.penalty == 0:
+            return Verdict("unpenalised", "At λ 0 there is no tax: both keep the true weights.")
+        count = zeros(self.l1)
+        code, outcome = (
+            ("shrunk", "none has got there yet")
+            if count == 0
+            else ("sparse", f"{count} of the 3 {'is' if count == 1 else 'are'} now exactly 0")
+            if self.l1.any()
+            else ("empty", "all 3 are now exactly 0, so it predicts 0 for every row")
+        )
+        return Verdict(
+            code,
+            f"L2 divides every weight by {show(1 + self.penalty)}, so none ever reaches 0. "
+            f"L1 moves each one {show(self.penalty)} toward 0 and stops there: {outcome}.",
+        )
+
+    def worked_example(self) -> WorkedExample:
+        penalty = show(self.penalty)
+        formula = [
+            f"{name}: L1 size = max({abs(true):g} − {penalty}, 0) = {number(abs(l1))}; "
+            f"L2 size = {abs(true):g} / (1 + {penalty}) = {number(abs(l2))}"
+            for name, true, l1, l2 in zip(
+                self.names, self.problem.truth, self.l1, self.l2, strict=True
+            )
+        ]
+        return replace(super().worked_example(), formula=formula)
+
+    def data_code(self) -> str:
+        return "X, y = np.eye(3), np.array([3, 0.5, -2])"

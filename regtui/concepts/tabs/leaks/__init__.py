@@ -1,0 +1,63 @@
+"""Leaks: twelve ways for a score to look better than its model is."""
+
+from collections.abc import Iterable
+
+from regtui.concepts.concept import Concept, Request, Scenario, Study
+from regtui.concepts.tabs.leaks.mismatch import Future, Sampling, Time
+from regtui.concepts.tabs.leaks.overlap import (
+    Contamination,
+    Duplicates,
+    Groups,
+    NoTest,
+    Oversampling,
+)
+from regtui.concepts.tabs.leaks.peeking import Encoding, FeatureSelection, Scaling, Tuning
+from regtui.controls import SEED, Control, Number
+from regtui.engine.experiments.leaks import mismatch, overlap, peeking
+
+FINDING = Number("finding", "Which finding's evidence and fix you see.", 1, 1, 2000)
+
+
+# The audit's engine is large and most visits have no table, so it is imported on first use.
+def _audit(request: Request) -> Study:
+    from regtui.concepts.tabs.leaks.audit import TableAudit
+
+    return TableAudit(request)
+
+
+def _audit_limits(request: Request) -> Iterable[Control]:
+    from regtui.concepts.tabs.leaks.audit import report_for
+
+    return [FINDING.up_to(len(report_for(request).findings))]
+
+
+TABLE = Scenario(
+    "table",
+    "Your table, searched for leaks. Step through the findings for each fix.",
+    _audit,
+    [FINDING, SEED],
+    limits=_audit_limits,
+    luck="score",
+    needs="table",
+)
+
+CONCEPT = Concept(
+    "leaks",
+    "Data leakage: when a test score knows more than the model will in use.",
+    [
+        Duplicates.scenario(overlap.duplicates),
+        Future.scenario(mismatch.future),
+        NoTest.scenario(overlap.no_test),
+        FeatureSelection.scenario(peeking.selection),
+        Oversampling.scenario(overlap.oversampling),
+        Encoding.scenario(peeking.encoding),
+        Scaling.scenario(peeking.scaling),
+        Time.scenario(mismatch.time),
+        Groups.scenario(overlap.groups),
+        Sampling.scenario(mismatch.sampling),
+        Tuning.scenario(peeking.tuning),
+        Contamination.scenario(overlap.contamination),
+        TABLE,
+    ],
+    main="scenario",
+)

@@ -1,0 +1,236 @@
+"""Leaks in which the model has already met the rows that test it, or their near copies."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.axes import around
+from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story, marks
+from regtui.controls import Number, evenly
+from regtui.engine.experiments.leaks.overlap import Overlap, main_blend
+from regtui.engine.models.neighbours import nearest
+from regtui.scene import Axis, Cell, Chart, Role, Series, Table, Tiles, View, counted, percent
+
+RIGHT_OR_WRONG = [("right", Role.GOOD), ("wrong", Role.BAD)]
+TRAIN_OR_TEST = [("train", Role.TRAIN), ("test", Role.TEST)]
+
+
+def answers_by_overlap(
+    run: Overlap, title: str, met: str, new: str, name: str = "answers"
+) -> Tiles:
+    """The test answers, those that training gave away apart from the rest."""
+    parts = [(met, run.right[run.met]), (new, run.right[~run.met])]
+    parts = [(label, right) for label, right in parts if len(right)]
+    rows = [(label, marks(right, Role.GOOD, Role.BAD)) for label, right in parts]
+    caption = "; ".join(f"{label}: {right.sum()} of {len(right)} right" for label, right in parts)
+    return Tiles(name, title, rows, RIGHT_OR_WRONG, caption, wrap=True)
+
+
+def share_met(run: Overlap) -> str:
+    return f"{run.met.sum()} of {len(run.test)}"
+
+
+class Duplicates(Leak[Overlap]):
+    story = Story(
+        "duplicates",
+        "Rows were saved twice, so a test row can have a twin in training.",
+        Kind.DUPLICATES,
+        "the table holds copies, and a shuffled split parts them. The model answers with the "
+        "nearest training row's label, so it looks up each twin's answer.",
+        "remove the copies first, and only then split the rows.",
+    )
+    strength = Number(
+        "copied", "The share of the 300 rows that appear twice.", 1.0, 0.0, 1.0, evenly(0, 1, 0.1)
+    )
+
+    def absent(self) -> str:
+        return "" if self.run.met.any() else "no test row has a twin in training"
+
+    def cause(self) -> str:
+        twins = "have a twin" if self.run.met.sum() > 1 else "has a twin"
+        return f"{share_met(self.run)} test rows {twins} in training, so the model looks them up."
+
+    def mechanism(self) -> list[View]:
+        run, shown = self.run, self.run.test[:8]
+        closest = run.train[nearest(run.rows.x[run.train], run.rows.x[shown], 1)[:, 0]]
+
+        def written(row: int) -> str:
+            (first, second), label = run.rows.x[row], run.rows.y[row]
+            return f"{first:5.2f} {second:5.2f} {'yes' if label else 'no'}"
+
+        pairs: list[list[Cell]] = [
+            [(written(asked), Role.TEST), (line, Role.BAD), (written(found), Role.TRAIN)]
+            for asked, found in zip(shown, closest, strict=True)
+            for line in ["───" if run.origin[asked] == run.origin[found] else ""]
+        ]
+        header = ["test row", "twin", "training row"]
+        caption = "Each row: two numbers, then a label. The model copies the training label."
+        return [
+            Table("mechanism", "The training row most like a test row", header, pairs, caption),
+            answers_by_overlap(run, "Test rows, with a twin or without", "twin", "no twin"),
+        ]
+
+
+class NoTest(Leak[Overlap]):
+    story = Story(
+        "no-test",
+        "The model is scored on the very rows that it learnt from.",
+        Kind.NO_TEST_SET,
+        "no rows are held out. The model takes a vote among the k nearest training rows, and "
+        "the nearest to a training row is that row itself.",
+        "hold some rows out of training, and score on those alone.",
+    )
+    strength = Number(
+        "k", "How many of the nearest training rows vote on each answer.", 1, 1, 25, key="k"
+    )
+
+    def slow(self) -> bool:
+        return self.settings["k"] != 1
+
+    def cause(self) -> str:
+        k = self.settings.whole("k")
+        weight = "the only vote" if k == 1 else f"1 of the {k} votes"
+        weight += " and settles ties" if k % 2 == 0 else ""
+        return f"Each row scored is its own nearest neighbour, so its label casts {weight}."
+
+    def mechanism(self) -> list[View]:
+        run, k, first = self.run, self.settings.whole("k"), slice(26)
+        rule = run.rows.x[:, 0] > 0
+        flipped = rule != run.rows.y
+        lanes = [
+            ("true rule", marks(rule[first], Role.TRAIN_B, Role.TRAIN)),
+            ("flipped", marks(flipped[first], Role.BAD, Role.FAINT)),
+            ("label", marks(run.rows.y[first] == 1, Role.TRAIN_B, Role.TRAIN)),
+            ("answer", marks(run.answers[first] == 1, Role.TRAIN_B, Role.TRAIN)),
+        ]
+        legend = [("class 0", Role.TRAIN), ("class 1", Role.TRAIN_B), ("noise", Role.BAD)]
+        caption = (
+            f"Noise flipped {flipped.sum()} of the {len(flipped)} labels. The model repeats "
+            f"{run.right[flipped].sum()} of those, and each counts as right."
+        )
+        voters = nearest(run.rows.x, run.rows.x[:10], k)
+        votes: list[list[Cell]] = [
+            [f"row {row}", (f"row {near[0]}", Role.BAD), f"{agreeing} of {k}"]
+            for row, near in enumerate(voters)
+            for agreeing in [(run.rows.y[near] == run.rows.y[row]).sum()]
+        ]
+        header = ["scored", "nearest", "votes for its label"]
+        return [
+            Tiles("mechanism", "Asked about its own training rows", lanes, legend, caption),
+            Table("voters", "Every row votes for its own label", header, votes),
+        ]
+
+
+class Oversampling(Leak[Overlap]):
+    story = Story(
+        "oversampling",
+        "One row in ten is rare. Those are copied to even things up before the split.",
+        Kind.PREPROCESSING,
+        "rare rows are copied before the split, so copies of one row land on both sides. "
+        "Balanced accuracy is the mean of the two classes' accuracies.",
+        "split first, then copy rare rows among the training rows only.",
+        measure="Balanced accuracy (guessing: 50%)",
+    )
+    strength = Number(
+        "balance",
+        "How far rare rows are copied: 0 is not at all, 1 until the classes match.",
+        1.0,
+        0.0,
+        1.0,
+        evenly(0, 1, 0.1),
+    )
+
+    def absent(self) -> str:
+        return "" if self.run.met.any() else "no test row has a copy in training"
+
+    def cause(self) -> str:
+        rare = int(self.run.rows.y[self.run.test].sum())
+        return f"For {self.run.met.sum()} of the {rare} rare test rows, training holds a copy."
+
+    def mechanism(self) -> list[View]:
+        run = self.run
+        lanes = [
+            (f"rare row {row + 1}", marks(run.held_out[run.origin == row], Role.TEST, Role.TRAIN))
+            for row in range(8)
+        ]
+        caption = "Each line is one row and its copies."
+        return [
+            Tiles("mechanism", "Where the copies went", lanes, TRAIN_OR_TEST, caption),
+            answers_by_overlap(run, "Test rows, copied or not", "copy", "no copy"),
+        ]
+
+
+class Groups(Leak[Overlap]):
+    story = Story(
+        "groups",
+        "A patient's visits are much alike, and the split puts them on both sides.",
+        Kind.DEPENDENCE,
+        "rows are shuffled one by one, so a patient is on both sides. The model learns to "
+        "recognise the patient, not the illness.",
+        "hold out whole patients, with all of their rows.",
+        fresh="1,000 fresh patients",
+    )
+    strength = Number(
+        "visits", "How many rows each of the 80 patients has, one for each visit.", 5, 1, 10
+    )
+
+    def absent(self) -> str:
+        return "" if self.run.met.any() else "no patient is on both sides of the split"
+
+    def cause(self) -> str:
+        return f"For {share_met(self.run)} test rows, the model has already met the patient."
+
+    def mechanism(self) -> list[View]:
+        run, each = self.run, self.settings.whole("visits")
+        rows = np.flatnonzero(run.origin < 4)
+        # A patient's rows stand side by side, so that none hides another.
+        place = run.origin[rows] + 1 + 0.7 * ((rows % each + 0.5) / each - 0.5)
+        blend, held = main_blend(run.rows.x[rows]), run.held_out[rows]
+        y = around(blend, margin=0.2)
+        series = [
+            *(Series("", Role.FAINT, [wall, wall], [y.low, y.high]) for wall in (1.5, 2.5, 3.5)),
+            Series("training visit", Role.TRAIN, place[~held], blend[~held], "points"),
+            Series("test visit", Role.TEST, place[held], blend[held], "points"),
+        ]
+        axes = Axis(0.5, 4.5, "patient", whole=True), y
+        return [
+            Chart("mechanism", "Each visit's 10 readings, blended", *axes, series),
+            answers_by_overlap(run, "Test rows, by patient met or new", "met", "new"),
+        ]
+
+
+class Contamination(Leak[Overlap]):
+    story = Story(
+        "contamination",
+        "A public benchmark has partly ended up in the model's training data.",
+        Kind.DUPLICATES,
+        "the training data was gathered from where the benchmark is published, answers "
+        "included. On those questions the score measures memory.",
+        "search training for the questions, and score only the unseen ones.",
+    )
+    strength = Number(
+        "leaked",
+        "The share of the 200 benchmark questions that are in the training data.",
+        0.5,
+        0.0,
+        0.9,
+        evenly(0, 0.9, 0.1),
+    )
+
+    def absent(self) -> str:
+        return "" if self.run.met.any() else "training holds none of the benchmark"
+
+    def cause(self) -> str:
+        run = self.run
+        return (
+            f"It gets {percent(run.right[run.met].mean())} on the "
+            f"{counted(int(run.met.sum()), 'question')} seen in training, and "
+            f"{percent(run.right[~run.met].mean())} on the rest."
+        )
+
+    def mechanism(self) -> list[View]:
+        return [
+            answers_by_overlap(
+                self.run, "The benchmark, question by question", "seen", "unseen", "mechanism"
+            )
+        ]

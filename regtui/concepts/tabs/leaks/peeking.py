@@ -1,0 +1,234 @@
+"""Leaks in which a step before the scoring has looked at the test rows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story
+from regtui.controls import Number, one_two_five
+from regtui.engine.experiments.leaks.peeking import KEPT, Encoded, Scaled, Selected, Tuned
+from regtui.engine.rows import Sample
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Chart,
+    Figure,
+    Role,
+    Series,
+    Table,
+    Verdict,
+    View,
+    percent,
+)
+
+
+def _whole_steps(low: int, high: int) -> tuple[int, ...]:
+    return tuple(int(step) for step in one_two_five(low, high))
+
+
+class FeatureSelection(Leak[Selected]):
+    story = Story(
+        "selection",
+        "50 rows of pure noise. The 100 best columns are picked before the split.",
+        Kind.FEATURE_SELECTION,
+        "columns are picked by how well they follow the label on all 50 rows. Some follow it "
+        "by chance, on the test rows too, and those are the ones picked.",
+        "pick the columns anew in each fold, from its training rows only.",
+    )
+    strength = Number(
+        "columns",
+        "How many columns of noise the best 100 are picked from.",
+        5000,
+        KEPT,
+        5000,
+        _whole_steps(KEPT, 5000),
+    )
+
+    def absent(self) -> str:
+        return (
+            "" if len(self.run.correlations) > KEPT else "every column is kept, so none is picked"
+        )
+
+    def cause(self) -> str:
+        return (
+            f"All {len(self.run.correlations):,} columns are noise, but the test rows helped to "
+            f"pick the {KEPT} that fit their labels."
+        )
+
+    def mechanism(self) -> list[View]:
+        run, rank = self.run, np.arange(1, KEPT + 1)
+        picked = np.abs(run.correlations[run.kept])
+        matches = [
+            Series("fresh rows", Role.TRUTH, rank, np.abs(run.fresh_correlations)),
+            Series("these 50 rows", Role.BAD, rank, picked),
+        ]
+        counts, edges = np.histogram(run.correlations, bins=28, range=(-0.7, 0.7))
+        middles = (edges[:-1] + edges[1:]) / 2
+        kept = (np.abs(middles) >= picked.min()) & (counts > 0)
+        spread = [
+            Series("all columns", Role.MODEL, middles, counts),
+            Series("picked", Role.BAD, middles[kept], counts[kept], "points"),
+        ]
+        by_rank = Axis(1, KEPT, "picked column", whole=True), Axis(0, 0.7)
+        by_size = Axis(-0.7, 0.7, "correlation"), Axis(0, 1.1 * counts.max(), whole=True)
+        return [
+            Chart("mechanism", "How well each column follows the label", *by_rank, matches),
+            Chart("columns", "Columns by their chance correlation", *by_size, spread),
+        ]
+
+
+class Encoding(Leak[Encoded]):
+    story = Story(
+        "encoding",
+        "A meaningless category is replaced by a code: the mean label of its rows.",
+        Kind.PREPROCESSING,
+        "each category's code is worked out from all the rows, so a row's own label is part "
+        "of its code. The smaller the category, the more it gives away.",
+        "work out each row's code from other training rows, never its own.",
+        spoils_model=True,
+    )
+    strength = Number(
+        "categories",
+        "How many categories share the 400 rows. More means fewer rows in each.",
+        200,
+        2,
+        1000,
+        _whole_steps(2, 1000),
+    )
+
+    def cause(self) -> str:
+        size = round(np.median(self.run.counts[self.run.test_categories]))
+        if size == 1:
+            return "Most test rows are alone in their category, so the code gives their label away."
+        return f"A test row's code is made from about {size} labels, its own included."
+
+    def mechanism(self) -> list[View]:
+        run = self.run
+
+        def mean_code(rows: Sample, label: int, role: Role) -> list[Bar]:
+            return [Bar(float(rows.x[rows.y == label, 1].mean()), role)]
+
+        bars = [
+            (f"{name} rows with label {label}", mean_code(rows, label, role))
+            for name, rows, role in (
+                ("test", run.test, Role.TEST),
+                ("fresh", run.fresh, Role.TRUTH),
+            )
+            for label in (0, 1)
+        ]
+        caption = "A test row's label went into its code. A fresh row's did not."
+        sums = [
+            [
+                str(category),
+                f"{run.positives[category]:.0f} of {run.counts[category]:.0f}",
+                f"{code:.2f}",
+                f"{label:.0f}",
+            ]
+            for category, code, label in zip(
+                run.test_categories[:10], run.test.x[:, 1], run.test.y, strict=False
+            )
+        ]
+        header = ["category", "1s in it", "code", "label"]
+        return [
+            Bars(
+                "mechanism", "Mean code, by the row's own label", Axis(0, 1), bars, caption=caption
+            ),
+            Table(
+                "codes", "Test rows and their codes", header, sums, "code = (1s + ½) / (rows + 1)"
+            ),
+        ]
+
+
+class Scaling(Leak[Scaled]):
+    story = Story(
+        "scaling",
+        "Columns are put on one scale using all the rows, test rows included.",
+        Kind.PREPROCESSING,
+        "each column's mean and spread come from all the rows. That uses no labels, and 150 "
+        "rows give nearly the same numbers as 200.",
+        "take each column's mean and spread from the training rows only.",
+    )
+
+    def figures(self) -> list[Figure]:
+        changed = self.run.gained + self.run.lost
+        return [*super().figures(), Figure("changed", changed, "answers changed")]
+
+    def cause(self) -> str:
+        run = self.run
+        if not run.gained + run.lost:
+            return f"changes none of the {len(run.test)} test answers"
+        return f"wins {run.gained} and loses {run.lost} of the {len(run.test)} test answers"
+
+    def verdict(self) -> Verdict:
+        run, scores = self.run, self.scores
+        both = f"{percent(scores.leaky.value)} against an honest {percent(scores.honest.value)}"
+        if run.wins_beyond_luck:
+            return Verdict(
+                "unclear",
+                f"An unusual draw: the leak {self.cause()}, {both}. Scaling sees no labels, so "
+                "it cannot aim at the right answers. Try other seeds.",
+            )
+        return Verdict(
+            "harmless",
+            f"Wrong in principle, but no flattery here: the leak {self.cause()}, {both}. "
+            "Scaling sees no labels, so the gap to fresh rows is luck.",
+        )
+
+    def mechanism(self) -> list[View]:
+        run = self.run
+        honest, leaky = run.by_train(run.test.x)[:, 0], run.by_all(run.test.x)[:, 0]
+        series = [
+            Series("no change", Role.TRUTH, [-3, 3], [-3, 3]),
+            Series("test row", Role.TEST, honest, leaky, "points"),
+        ]
+        axes = Axis(-3, 3, "scaled honestly"), Axis(-3, 3)
+        facts = np.column_stack(
+            [run.by_all.centre, run.by_train.centre, run.by_all.spread, run.by_train.spread]
+        )
+        rows = [[f"col {at}", *(f"{x:.3f}" for x in column)] for at, column in enumerate(facts, 1)]
+        header = ["", "mean", "honest", "spread", "honest"]
+        return [
+            Chart("mechanism", "Column 1, scaled with the leak", *axes, series),
+            Table("scalers", "From all rows, and from training only", header, rows),
+        ]
+
+
+class Tuning(Leak[Tuned]):
+    story = Story(
+        "tuning",
+        "Many models are tried on the same 50 test rows. The best score is reported.",
+        Kind.NO_TEST_SET,
+        "the test rows choose the winner, so no untouched test is left. The winner is mostly "
+        "the model that was luckiest on those rows.",
+        "choose on validation rows, then score the winner on the test set once.",
+    )
+    strength = Number("models", "How many models are tried.", 200, 1, 1000, _whole_steps(1, 1000))
+
+    def absent(self) -> str:
+        return "" if len(self.run.on_test) > 1 else "with one model, the test rows choose nothing"
+
+    def cause(self) -> str:
+        run = self.run
+        return (
+            f"The test rows picked the best of {len(run.on_test):,} models, whose mean score "
+            f"on them is {percent(run.on_test.mean())}."
+        )
+
+    def mechanism(self) -> list[View]:
+        run, leaders = self.run, self.run.leaders
+        tried, winner = np.arange(1, len(leaders) + 1), leaders[-1:]
+        race = [
+            Series("on fresh rows", Role.TRUTH, tried, run.on_fresh[leaders]),
+            Series("on test", Role.TEST, tried, run.on_test[leaders], "joined"),
+        ]
+        field = [
+            Series("a model", Role.RIVAL, run.on_test, run.on_fresh, "points", "."),
+            Series("winner", Role.BAD, run.on_test[winner], run.on_fresh[winner], "points", "W"),
+        ]
+        share = Axis(0.3, 0.9, "on the test rows", percent=True)
+        by_count = Axis(1, 1000, "models tried", log=True, whole=True)
+        return [
+            Chart("mechanism", "Accuracy of the best model so far", by_count, share, race),
+            Chart("models", "Each model's accuracy on fresh rows", share, share, field),
+        ]

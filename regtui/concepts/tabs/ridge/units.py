@@ -1,0 +1,139 @@
+"""Ridge on two features: unless they are scaled, the unit decides which weight is taxed."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Scenario, Study, WorkedExample
+from regtui.concepts.tabs.ridge.penalty import Penalised, fine_grid, penalty_control
+from regtui.controls import SEED, Choice, show
+from regtui.engine.experiments import datasets
+from regtui.engine.models.linear import Scaler, standardiser
+from regtui.engine.rows import Dataset, Sample
+from regtui.engine.sweeps.penalties import PenaltySweep, sweep_penalties
+from regtui.engine.validation.scores import mean_squared_error
+from regtui.scene import Axis, Bar, Bars, Figure, Role, Table, Verdict, View, number, percent
+
+LAMBDA = penalty_control(0.1, 10_000.0, default=200.0)
+UNIT = Choice("unit", "The unit that distance is recorded in; the trips are the same.", ("km", "m"))
+SCALE = Choice(
+    "scale", "On: give each input (feature) mean 0 and spread 1 before fitting.", ("off", "on")
+)
+
+_PER_KM = {"km": 1, "m": 1000}
+_FEATURES = ("distance", "stops")
+
+
+@cached(8)
+def _data(seed: int, unit: str, scaled: bool) -> Dataset:
+    routes = datasets.routes(seed)
+    parts = routes.train, routes.validation, routes.test
+    factor = np.array([_PER_KM[unit], 1])
+    scale = standardiser(routes.train.x * factor) if scaled else Scaler()
+    return Dataset(*(Sample(scale(part.x * factor), part.y) for part in parts))
+
+
+@cached(8)
+def _sweep(data: Dataset, grid: tuple[float, ...]) -> PenaltySweep:
+    return sweep_penalties(data.train, data.validation, np.array(grid))
+
+
+class Units(Study):
+    def __init__(self, request: Request) -> None:
+        settings = request.settings
+        self.seed, self.penalty = settings.whole("seed"), settings.real("lambda")
+        self.unit, self.scaled = settings.word("unit"), settings["scale"] == "on"
+        grid = fine_grid(LAMBDA, self.penalty)
+        self.by_unit = {
+            unit: Penalised(LAMBDA, _sweep(_data(self.seed, unit, self.scaled), grid), self.penalty)
+            for unit in _PER_KM
+        }
+        self.data, self.ridge = _data(self.seed, self.unit, self.scaled), self.by_unit[self.unit]
+
+    def kept(self, unit: str) -> list[float]:
+        """The share of each untaxed weight that survives the penalty."""
+        ridge = self.by_unit[unit]
+        return [float(share) for share in ridge.model.weights / ridge.unpenalised.weights]
+
+    def figures(self) -> list[Figure]:
+        kept = zip(_FEATURES, self.kept(self.unit), strict=True)
+        shares = [Figure(f"{name}_kept", share, percent=True) for name, share in kept]
+        return [*self.ridge.figures(), *shares]
+
+    def test_error(self) -> float:
+        return mean_squared_error(self.ridge.model.predict(self.data.test.x), self.data.test.y)
+
+    def views(self) -> list[View]:
+        rows = [
+            (f"in {unit}: {name} weight", [Bar(share, self._role(unit))])
+            for unit in _PER_KM
+            for name, share in zip(_FEATURES, self.kept(unit), strict=True)
+        ]
+        axis = Axis(0, 1.1, percent=True)
+        caption = "A weight can pass 100%, to stand in for the other as that shrinks."
+        weights = [
+            [f"{unit}, λ {show(penalty)}", *map(number, model.weights)]
+            for unit, ridge in self.by_unit.items()
+            for penalty, model in ((0.0, ridge.unpenalised), (self.penalty, ridge.model))
+        ]
+        return [
+            Bars("kept", "Share of each weight left by the tax", axis, rows, caption=caption),
+            self.ridge.error_chart(),
+            Table(
+                "weights",
+                "The weights",
+                ["", *_FEATURES],
+                weights,
+                "Minutes for each standard deviation of the feature."
+                if self.scaled
+                else "Minutes for each unit. A metre's weight is tiny, so it pays almost no tax.",
+            ),
+        ]
+
+    def _role(self, unit: str) -> Role:
+        return Role.MODEL if unit == self.unit else Role.RIVAL
+
+    def verdict(self) -> Verdict:
+        km, m = (self.by_unit[unit].now.validation for unit in _PER_KM)
+        if self.scaled or self.penalty == 0:
+            why = "the features are scaled first" if self.scaled else "λ 0 taxes nothing"
+            return Verdict(
+                "unit-free",
+                f"The unit changes nothing: {why}, so km and m give the same predictions, with "
+                f"validation error {number(km)}.",
+            )
+        in_km, in_m = (percent(self.kept(unit)[0]) for unit in _PER_KM)
+        return Verdict(
+            "unit-bound",
+            f"The unit decides the tax: λ {show(self.penalty)} leaves {in_km} of the distance "
+            f"weight in km and {in_m} in m. Validation error is {number(km)} in km and "
+            f"{number(m)} in m.",
+        )
+
+    def worked_example(self) -> WorkedExample:
+        steps = "StandardScaler(), " if self.scaled else ""
+        code = f"""\
+import numpy as np
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+rng = np.random.default_rng({self.seed})
+def trips(n):
+    km, stops = rng.uniform(1, 20, n), rng.integers(0, 7, n)
+    minutes = 10 + 2 * km + 4 * stops + rng.normal(0, 6, n)
+    return np.c_[km * {_PER_KM[self.unit]}, stops], minutes
+(X, y), (X_val, y_val) = trips(20), trips(300)
+model = make_pipeline({steps}Ridge(alpha={self.penalty}, solver="svd"))
+print(np.mean((model.fit(X, y).predict(X_val) - y_val) ** 2))"""
+        return WorkedExample(self.ridge.formula(len(self.data.train)), code, "val_error")
+
+
+UNITS = Scenario(
+    "units",
+    "Minutes from two features, distance and stops, for 20 simulated trips.",
+    Units,
+    [LAMBDA, UNIT, SCALE, SEED],
+    test_set=lambda request: ("routes", request.settings["seed"]),
+    luck="val_error",
+)

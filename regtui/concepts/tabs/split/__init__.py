@@ -1,0 +1,84 @@
+"""Split: rows to learn from, rows to choose by, and rows for one honest score."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from regtui.concepts import sources, table_source
+from regtui.concepts.concept import Concept, Request, Scenario
+from regtui.concepts.sources import DEGREE, NOISE, POINTS, Source
+from regtui.concepts.tabs.split.choose import BY, Choose
+from regtui.concepts.tabs.split.holdout import HELD, SHUFFLE, Holdout
+from regtui.concepts.tabs.split.kfold import FOLDS, KFold
+from regtui.controls import SEED, Number
+
+_CUBIC = DEGREE.opening_at(3)
+_POINTS = replace(POINTS, help="How many points there are to share out.", default=30, low=4)
+
+
+def _hundred_rows(request: Request) -> Source:
+    """Always the same rows, so that only the shuffle changes with the seed."""
+    return sources.sine_source(100, 0.2, 0)
+
+
+def _folds_for_points(request: Request) -> list[Number]:
+    return [FOLDS.up_to(request.settings.whole("points"))]
+
+
+def _folds_for_table(request: Request) -> list[Number]:
+    return [FOLDS.up_to(len(table_source.prepared_curve(request)))]
+
+
+CONCEPT = Concept(
+    "split",
+    "Train, validation and test: which rows may judge a model?",
+    [
+        Scenario(
+            "holdout",
+            "Shuffle 100 rows once: some train, some validate, some wait as the test.",
+            partial(Holdout, _hundred_rows),
+            [SHUFFLE, _CUBIC, HELD],
+            luck="val_error",
+        ),
+        Scenario(
+            "kfold",
+            "Cut the rows into folds, and let each fold take a turn as validation.",
+            partial(KFold, sources.sine),
+            [FOLDS, _CUBIC, _POINTS, NOISE, SEED],
+            limits=_folds_for_points,
+            luck="cv_error",
+        ),
+        Scenario(
+            "choose",
+            "Seven curves for the delivery orders. Which rows should pick the winner?",
+            partial(Choose, sources.delivery, 7),
+            [BY],
+        ),
+        Scenario(
+            "table-kfold",
+            "Your table: every row is in one fold, and each fold validates in turn.",
+            partial(KFold, table_source.whole_table),
+            [FOLDS, _CUBIC, SEED],
+            limits=_folds_for_table,
+            luck="best_degree",
+            needs="table with one feature",
+        ),
+        Scenario(
+            "table-holdout",
+            "Your table, shuffled once into training, validation and test rows.",
+            partial(Holdout, table_source.whole_table),
+            [SHUFFLE, _CUBIC, HELD],
+            luck="val_error",
+            needs="table with one feature",
+        ),
+        Scenario(
+            "table-choose",
+            "Curves for your table. Which rows should pick the winner?",
+            partial(Choose, table_source.table, int(DEGREE.high)),
+            [BY, SEED],
+            luck="chosen_degree",
+            needs="table with one feature",
+        ),
+    ],
+)

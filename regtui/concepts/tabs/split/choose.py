@@ -1,0 +1,156 @@
+"""Pick a degree by training, validation or test error. Only one of the three is sound."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.curve_chart import curve, curve_chart
+from regtui.concepts.error_curve import valley_axis
+from regtui.concepts.sources import Source
+from regtui.controls import Choice
+from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.models.polynomial import errors_on, simplest_best, sweep_degrees
+from regtui.engine.progress import Tick
+from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, Verdict, View, number
+
+BY = Choice("by", "Whose error picks the degree.", ("train", "validation", "test"))
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The fit of every degree, and its errors on each part of the rows."""
+
+    fits: Matrix
+    errors: dict[Role, Vector]
+
+    def winner(self, by: Role) -> int:
+        """Degree 0 is no curve, so it does not compete."""
+        return 1 + simplest_best(self.errors[by][1:])
+
+
+@cached(4)
+def contest(source: Source, top: int, *, tick: Tick) -> Contest:
+    source.warn_if_slow(tick)
+    data = source.data
+    parts = {Role.TRAIN: data.train, Role.VALIDATION: data.validation, Role.TEST: data.test}
+    fits = sweep_degrees(source.scale(data.train.x), data.train.y, top)
+    errors = {role: errors_on(fits, source.scale(rows.x), rows.y) for role, rows in parts.items()}
+    return Contest(fits, errors)
+
+
+class Choose(Study):
+    def __init__(self, load: Callable[[Request], Source], top: int, request: Request) -> None:
+        self.source, self.top = load(request), top
+        self.contest = contest(self.source, top, tick=request.tick)
+        self.by = Role(request.settings.word("by"))
+        self.degree = self.contest.winner(self.by)
+        self.error = {role: float(e[self.degree]) for role, e in self.contest.errors.items()}
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure("chosen_degree", self.degree, "chosen degree"),
+            Figure("train_error", self.error[Role.TRAIN], "train error", Role.TRAIN),
+            Figure("val_error", self.error[Role.VALIDATION], "validation", Role.VALIDATION),
+            Figure("final_error", self.error[Role.TEST], "test", Role.TEST),
+            *self.source.figures,
+        ]
+
+    def _seen(self, role: Role, degree: int) -> bool:
+        """Unless they do the picking, the test rows score only the winner."""
+        return role is not Role.TEST or self.by is Role.TEST or degree == self.degree
+
+    def views(self) -> list[View]:
+        fit = curve(self.source, self.contest.fits[self.degree])
+        model = curve_chart(self.source, self.source.data, [fit], test_open=True)
+        model = replace(model, title=f"The winner, degree {self.degree}, on test rows")
+        return [self._scoreboard(), model, self._errors(), *self.source.views]
+
+    def _scoreboard(self) -> Table:
+        def cell(role: Role, degree: int) -> Cell:
+            if not self._seen(role, degree):
+                return ""
+            text = number(self.contest.errors[role][degree])
+            if role is not self.by:
+                return text
+            return (f"[{text}]" if degree == self.degree else text), role
+
+        rows = [
+            [str(degree), *(cell(role, degree) for role in self.error)]
+            for degree in range(1, self.top + 1)
+        ]
+        caption = f"[ ] marks the lowest {self.by} error."
+        return Table(
+            "scores",
+            "Each degree's errors",
+            ["degree", *self.error],
+            rows,
+            caption,
+            self.degree - 1,
+        )
+
+    def _errors(self) -> Chart:
+        series = []
+        for role, errors in self.contest.errors.items():
+            degrees = [degree for degree in range(1, self.top + 1) if self._seen(role, degree)]
+            series.append(Series(role.value, role, degrees, errors[degrees], "joined"))
+        series.append(Series("chosen", self.by, [self.degree], [self.error[self.by]], "cursor"))
+        train, validation = (self.contest.errors[r][1:] for r in (Role.TRAIN, Role.VALIDATION))
+        y = valley_axis(train, validation)
+        x = Axis(1, self.top, "degree", whole=True)
+        return Chart("errors", "Error by degree (log scale)", x, y, series)
+
+    def verdict(self) -> Verdict:
+        picked, test = number(self.error[self.by]), number(self.error[Role.TEST])
+        if self.by is Role.VALIDATION:
+            return Verdict(
+                "sound",
+                f"Validation picks degree {self.degree}. Its {picked} is the best of {self.top} "
+                f"tries, so it may flatter. The test rows had no say, so their {test} is honest.",
+            )
+        sound = self.contest.winner(Role.VALIDATION)
+        instead = "happens to agree" if sound == self.degree else f"would pick degree {sound}"
+        if self.by is Role.TRAIN:
+            return Verdict(
+                "by-train",
+                "Training error always favours the bendiest curve. "
+                f"Degree {self.degree} promises {picked}, and the test rows give {test}. "
+                f"Validation {instead}.",
+            )
+        return Verdict(
+            "by-test",
+            f"The test rows picked degree {self.degree}, so their {test} is the best of "
+            f"{self.top} tries and may flatter. No honest score is left. "
+            f"Validation {instead}.",
+        )
+
+    def notes(self) -> list[str]:
+        if self.source.code:
+            return []
+        return [*self.source.notes, "This uses the test rows that other tabs seal at this seed."]
+
+    def worked_example(self) -> WorkedExample:
+        errors = ", ".join(map(number, self.contest.errors[self.by][1:]))
+        formula = [
+            f"{self.by} error at degrees 1 to {self.top} = {errors}",
+            f"the lowest is {number(self.error[self.by])}, at degree {self.degree}",
+        ]
+        test = self.source.data.test
+        if not self.source.code:
+            return WorkedExample(formula)
+        on = {Role.TRAIN: "", Role.VALIDATION: "_val", Role.TEST: "_test"}[self.by]
+        code = f"""\
+import numpy as np
+from sklearn.linear_model import Ridge
+{self.source.code}
+x_test = np.array({self.source.scale(test.x).tolist()})
+y_test = np.array({test.y.tolist()})
+def error(degree, x_new, y_new):
+    powers = np.arange(1, degree + 1)
+    model = Ridge(alpha=0, solver="svd").fit(x[:, None] ** powers, y)
+    return np.mean((model.predict(x_new[:, None] ** powers) - y_new) ** 2)
+chosen = min(range(1, {self.top} + 1), key=lambda d: error(d, x{on}, y{on}))
+print(error(chosen, x_test, y_test))"""
+        return WorkedExample(formula, code, "final_error")

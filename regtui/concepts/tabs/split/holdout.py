@@ -1,0 +1,158 @@
+"""One shuffle decides who trains and who validates, and the score depends on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regtui.concepts.axes import error_axis
+from regtui.concepts.cache import cached
+from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.curve_chart import crowding, curve, curve_chart
+from regtui.concepts.error_curve import error_figures
+from regtui.concepts.judging import NEAR_BEST
+from regtui.concepts.polynomial_page import polynomial_code
+from regtui.concepts.sources import DEGREE, Source
+from regtui.controls import SEED, Number, evenly
+from regtui.engine.arrays import Indices
+from regtui.engine.progress import Tick
+from regtui.engine.rows import Dataset
+from regtui.engine.sweeps.degrees import DegreeSweep, score_degrees
+from regtui.engine.validation.splits import holdout
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tiles, Verdict, View, counted, number
+
+SHUFFLE = replace(SEED, help="Which shuffle you see. The rows themselves stay the same.")
+HELD = Number(
+    "held",
+    "The share of the rows that validates. As many again are kept for the test.",
+    0.15,
+    0.05,
+    0.4,
+    evenly(0.05, 0.4, 0.05),
+)
+
+_ROLES = Role.TRAIN, Role.VALIDATION, Role.TEST
+_MOST_TILES, _TILES_A_LINE = 100, 20
+_QUICK_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """The (train, validation, test) parts, and each degree's fit and errors."""
+
+    sizes: list[int]
+    first_rows: list[Indices]
+    """The earliest rows of the table in each part: as many as the views need."""
+    sweep: DegreeSweep
+
+
+def _shuffle(source: Source, held: float, seed: int) -> Shuffle:
+    rows = source.scaled(source.data.train)
+    parts = holdout(len(rows), np.random.default_rng(seed), held)
+    sweep = score_degrees(rows[parts[0]], rows[parts[1]], int(DEGREE.high))
+    first_rows = [part[part < _MOST_TILES] for part in parts]
+    return Shuffle([len(part) for part in parts], first_rows, sweep)
+
+
+@cached(4)
+def shuffles(source: Source, held: float, seeds: range, *, tick: Tick) -> tuple[Shuffle, ...]:
+    done: list[Shuffle] = []
+    for seed in seeds:
+        if len(source.data.train) > _QUICK_ROWS:
+            tick(len(done), len(seeds))
+        done.append(_shuffle(source, held, seed))
+    return tuple(done)
+
+
+class Holdout(Study):
+    def __init__(self, load: Callable[[Request], Source], request: Request) -> None:
+        self.source = load(request)
+        self.degree, self.seed = request.settings.whole("degree"), request.settings.whole("seed")
+        self.held, self.rows = request.settings.real("held"), self.source.data.train
+        # Seeds come a page at a time, so the chart holds still as the cursor crosses it.
+        page = min(30, max(5, 3_000_000 // len(self.rows)))
+        start = self.seed - self.seed % page
+        self.seeds = range(start, start + page)
+        done = shuffles(self.source, self.held, self.seeds, tick=request.tick)
+        self.now = done[self.seed - start]
+        self.scores = np.array([shuffle.sweep.validation[self.degree] for shuffle in done])
+        self.score = float(self.now.sweep.validation[self.degree])
+
+    def figures(self) -> list[Figure]:
+        n_train, n_val, n_test = self.now.sizes
+        return [
+            *error_figures(float(self.now.sweep.train[self.degree]), self.score),
+            Figure("lowest_error", float(self.scores.min()), "luckiest shuffle"),
+            Figure("highest_error", float(self.scores.max()), "unluckiest"),
+            Figure("n_train", n_train, "training rows", Role.TRAIN),
+            Figure("n_val", n_val, "validation rows", Role.VALIDATION),
+            Figure("n_test", n_test, "test rows", Role.TEST),
+            *self.source.figures,
+        ]
+
+    def views(self) -> list[View]:
+        train, validation = (self.rows[part] for part in self.now.first_rows[:2])
+        fit = curve(self.source, self.now.sweep.fits[self.degree])
+        model = curve_chart(self.source, Dataset(train, validation, train[:0]), [fit])
+        return [self._who_went_where(), self._scores(), model, *self.source.views]
+
+    def _who_went_where(self) -> Tiles:
+        role_of = {
+            row: role
+            for part, role in zip(self.now.first_rows, _ROLES, strict=True)
+            for row in part.tolist()
+        }
+        roles = [role_of[row] for row in sorted(role_of)]
+        lines = [
+            (
+                f"{start + 1}-{min(start + _TILES_A_LINE, len(roles))}",
+                roles[start : start + _TILES_A_LINE],
+            )
+            for start in range(0, len(roles), _TILES_A_LINE)
+        ]
+        first = "" if len(roles) == len(self.rows) else f" (first {len(roles)})"
+        return Tiles("parts", f"Where each row went{first}", lines, [(r.value, r) for r in _ROLES])
+
+    def _scores(self) -> Chart:
+        seeds, middle = np.array(self.seeds), float(np.median(self.scores))
+        top = float(self.scores.max())
+        y = error_axis(self.scores, middle) if top > 10 * middle > 0 else Axis(0, 1.1 * top or 1)
+        series = [
+            Series("median", Role.RIVAL, seeds[[0, -1]], [middle, middle]),
+            Series("a shuffle", Role.VALIDATION, seeds, self.scores, "points"),
+            Series("now", Role.VALIDATION, [self.seed], [self.score], "cursor"),
+        ]
+        x = Axis(self.seeds[0], self.seeds[-1], "seed", whole=True)
+        return Chart("scores", "Validation error by shuffle", x, y, series)
+
+    def verdict(self) -> Verdict:
+        low, high = float(self.scores.min()), float(self.scores.max())
+        judges, count = counted(self.now.sizes[1], "validation row"), len(self.seeds)
+        if high == 0:
+            return Verdict("steady", f"The fit is exact: all {count} shuffles score 0.")
+        span = (
+            f"This shuffle scores {number(self.score)}, and {count} shuffles of the same rows "
+            f"score from {number(low)} to {number(high)}."
+        )
+        if high <= NEAR_BEST * low:
+            return Verdict("steady", f"{span} With {judges}, one is a fair guide.")
+        return Verdict("noisy", f"{span} With {judges}, that is partly luck.")
+
+    def notes(self) -> list[str]:
+        return [*self.source.notes, *crowding(self.degree, self.now.sizes[0])]
+
+    def worked_example(self) -> WorkedExample:
+        n_train, n_val, n_test = self.now.sizes
+        formula = [
+            f"{len(self.rows):,} rows = {n_train:,} train + {n_val:,} validation + {n_test:,} test",
+            f"validation error = {number(self.score * n_val)} / {n_val:,} = {number(self.score)}",
+        ]
+        split = f"""{self.source.code}
+order = np.random.default_rng({self.seed}).permutation({len(self.rows)})
+test, validation, train = np.split(order, [{n_test}, {n_test + n_val}])
+x, y, x_val, y_val = x[train], y[train], x[validation], y[validation]"""
+        return WorkedExample(
+            formula, polynomial_code(self.source.code and split, self.degree), "val_error"
+        )

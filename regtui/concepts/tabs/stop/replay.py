@@ -1,0 +1,219 @@
+"""Early stopping replayed on a recorded curve: the controls, figures, chart and verdict."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regtui.concepts.cache import cached
+from regtui.controls import Choice, Number, Settings, one_two_five, show
+from regtui.engine.arrays import Indices, Vector
+from regtui.engine.progress import Tick, silent
+from regtui.engine.validation.stopping import Waits, trailing_mean, waits
+from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, counted, number
+
+PATIENCE = Number(
+    "patience",
+    "How many checks in a row may fail to beat the best before training stops.",
+    100,
+    0,
+    2000,
+    steps=(1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000, 2000),
+    key="p",
+)
+RESTORE = Choice(
+    "restore", "On: go back to the best check seen. Off: keep the last one.", ("on", "off")
+)
+MIN_DELTA = Number(
+    "min-delta",
+    "A check must beat the best by more than this to count as better.",
+    0.0,
+    0.0,
+    1.0,
+    steps=one_two_five(0.0001, 1),
+)
+SMOOTH = Number(
+    "smooth",
+    "The rule sees the mean of this many latest checks; 1 is no smoothing.",
+    1,
+    1,
+    100,
+    steps=(1, 2, 3, 5, 10, 20, 50, 100),
+)
+
+AS_GOOD = 0.01
+"""A kept value within this share of the best is as good as the best."""
+LONG = 4000
+"""A curve of more points is scanned behind a progress bar, and thinned for drawing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A validation value at each check, and the training curve if there is one."""
+
+    at: Indices | Vector
+    validation: Vector
+    train_at: Indices | Vector | None = None
+    train: Vector | None = None
+    unit: str = "epoch"
+    metric: str = "loss"
+    lower_is_better: bool = True
+
+    @property
+    def losses(self) -> Vector:
+        return self.validation if self.lower_is_better else -self.validation
+
+
+def envelope(series: Series) -> Series:
+    """A long series cut into stretches, with the lowest and the highest point of each."""
+    x, y = np.asarray(series.x), np.asarray(series.y, float)
+    if len(y) <= LONG:
+        return series
+    width = -(-len(y) // 200)
+    stretches = np.pad(y, (0, -len(y) % width), "edge").reshape(-1, width)
+    gaps = ~np.isfinite(stretches)
+    lowest = np.where(gaps, np.inf, stretches).argmin(axis=1)
+    highest = np.where(gaps, -np.inf, stretches).argmax(axis=1)
+    starts = np.arange(len(stretches)) * width
+    kept = np.unique(np.concatenate([[0, len(y) - 1], starts + lowest, starts + highest]))
+    return replace(series, x=x[kept], y=y[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """All that takes a pass over the recording. Patience and restore need none."""
+
+    waits: Waits
+    train: list[Series]
+    validation: list[Series]
+
+
+@cached(4)
+def scan(recording: Recording, min_delta: float, smooth: int, *, tick: Tick) -> Scan:
+    if max(len(recording.at), 0 if recording.train is None else len(recording.train)) > LONG:
+        tick(0, 1)
+    train = []
+    if recording.train is not None and recording.train_at is not None:
+        train = [Series("train", Role.TRAIN, recording.train_at, recording.train, "joined")]
+    validation = [
+        Series("validation", Role.VALIDATION, recording.at, recording.validation, "joined")
+    ]
+    if smooth > 1:
+        seen = trailing_mean(recording.validation, smooth)
+        validation.append(Series("smoothed", Role.FIRST, recording.at, seen, "joined"))
+    scanned = waits(recording.losses, min_delta, smooth)
+    return Scan(scanned, list(map(envelope, train)), list(map(envelope, validation)))
+
+
+def as_logged(position: float) -> int | float:
+    """An epoch or a step as its log wrote it."""
+    return int(position) if float(position).is_integer() else float(position)
+
+
+class Replay:
+    def __init__(self, recording: Recording, settings: Settings, tick: Tick = silent) -> None:
+        self.recording = recording
+        self.patience, self.min_delta = settings.whole("patience"), settings.real("min-delta")
+        self.restore, self.smooth = settings["restore"] == "on", settings.whole("smooth")
+        self.scan = scan(recording, self.min_delta, self.smooth, tick=tick)
+        self.rule = self.scan.waits.stopping(self.patience, self.restore)
+
+    def position(self, check: int) -> int | float:
+        return as_logged(self.recording.at[check])
+
+    def value(self, check: int) -> float:
+        return float(self.recording.validation[check])
+
+    def named(self, check: int) -> str:
+        return f"{self.recording.unit} {show(self.position(check))}"
+
+    def figures(self) -> list[Figure]:
+        rule, unit = self.rule, self.recording.unit
+        kept, what = (
+            self.value(rule.kept_at),
+            "loss" if self.recording.metric == "loss" else "value",
+        )
+        finite = kept if np.isfinite(kept) else None
+        return [
+            Figure("kept_at", self.position(rule.kept_at), f"kept {unit}"),
+            Figure("kept_value", finite, f"kept {what}", Role.VALIDATION),
+            Figure("stop_at", self.position(rule.stop_at), f"stop {unit}"),
+            Figure("best_at", self.position(rule.best_at), f"best {unit}"),
+            Figure("best_value", self.value(rule.best_at), f"best {what}", Role.VALIDATION),
+            Figure("min_patience", rule.min_patience, "least patience for the best"),
+            Figure("triggered", rule.triggered),
+        ]
+
+    def chart(
+        self, name: str, title: str, x: Axis, y: Axis, with_train: bool = True, stop: str = "stop"
+    ) -> Chart:
+        """The curves, with the kept, stop and best checks marked. `stop` is the legend's word.
+
+        S stands at the top, K on the curve and B at the foot, so that none hides another.
+        """
+        rule = self.rule
+        ended, best, kept = map(self.position, (rule.stop_at, rule.best_at, rule.kept_at))
+        guides = [Series("", Role.FAINT, [ended, ended], [y.low, y.high])]
+        marks = [Series(stop, Role.MODEL, [ended], [y.high], "points", "S")]
+        if kept != best:
+            guides.append(Series("", Role.TRUTH, [best, best], [y.low, self.value(rule.best_at)]))
+            marks.append(Series("best", Role.MODEL, [best], [y.low], "points", "B"))
+        label = "kept = best" if kept == best else "kept"
+        marks.append(Series(label, Role.MODEL, [kept], [self.value(rule.kept_at)], "points", "K"))
+        curves = [*(self.scan.train if with_train else ()), *self.scan.validation]
+        return Chart(name, title, x, y, [*guides, *curves, *marks])
+
+    def verdict(self) -> Verdict:
+        """Codes: `good`; `early` if the best was still to come; `overfit` if the kept check
+        lies past it; `missed` if the rule saw the best but min-delta or smoothing hid it."""
+        rule = self.rule
+        kept, best = self.value(rule.kept_at), self.value(rule.best_at)
+        ran = (
+            f"stopped at {self.named(rule.stop_at)}"
+            if rule.triggered
+            else "patience never ran out, so it ran to the end"
+        )
+        kept_text = f"{ran} and kept {self.named(rule.kept_at)} ({number(kept)})"
+        best_text = f"{self.named(rule.best_at)} ({number(best)})"
+        if rule.kept_at == rule.best_at:
+            return Verdict("good", f"Best kept: {kept_text}, the best of the whole run.")
+        if abs(kept - best) <= AS_GOOD * abs(best):
+            return Verdict("good", f"Near the best: {kept_text}, within 1% of {best_text}.")
+        if rule.stop_at < rule.best_at:
+            remedy = (
+                f"Patience {rule.min_patience} would reach it."
+                if rule.min_patience
+                else f"With this {self.blinkers()}, no patience keeps it."
+            )
+            return Verdict("early", f"Too soon: {kept_text}, but {best_text} was to come. {remedy}")
+        if not self.restore:
+            return Verdict(
+                "overfit",
+                f"Past the best: {kept_text}, because restore is off. It had been better at "
+                f"{best_text}.",
+            )
+        return Verdict(
+            "missed",
+            f"Best passed over: {kept_text}. With this {self.blinkers()}, the rule did not "
+            f"take {best_text} for the best.",
+        )
+
+    def blinkers(self) -> str:
+        """Whichever of min-delta and smoothing is in use: they can hide the best from the rule."""
+        used = ["min-delta"] * (self.min_delta > 0) + ["smoothing"] * (self.smooth > 1)
+        return " and ".join(used)
+
+    def formula(self) -> list[str]:
+        rule = self.rule
+        strikes = rule.strikes(rule.stop_at)
+        record = rule.stop_at - strikes
+        margin = f" by more than {show(self.min_delta)}" if self.min_delta else ""
+        ending = "stop" if rule.triggered else "the run ends first"
+        return [
+            f"best so far: {self.named(record)} ({number(self.value(record))})"
+            if record >= 0
+            else "no check has had a finite value",
+            f"{counted(strikes, 'check')} in a row then failed to beat it{margin}",
+            f"patience is {self.patience}: {ending}, at {self.named(rule.stop_at)}",
+        ]

@@ -1,0 +1,1 @@
+"""Users' files: reading them, preparing them for a model, and auditing them."""

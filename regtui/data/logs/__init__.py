@@ -1,0 +1,1 @@
+"""A user's training log: its curves, and what their names mean."""

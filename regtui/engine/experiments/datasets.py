@@ -1,0 +1,81 @@
+"""The small datasets that most tabs share. Each is a recipe that a seed reproduces."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regtui.engine.arrays import Vector
+from regtui.engine.rows import Dataset, Sample
+
+HELD_OUT = 300
+
+
+def _listed(pairs: dict[float, float]) -> Sample:
+    return Sample(np.array(list(pairs), float), np.array(list(pairs.values()), float))
+
+
+ZIGZAG_LEVEL = 0.5
+
+
+def zigzag() -> Sample:
+    """Four points that are really a flat 0.5 plus noise."""
+    return _listed({0: 0, 1: 1, 2: 0, 3: 1})
+
+
+def delivery() -> Dataset:
+    """Minutes that an order took, by its distance in km."""
+    return Dataset(
+        train=_listed({2: 19, 5: 23, 7: 38, 10: 42, 13: 52, 16: 54, 19: 63, 22: 69}),
+        validation=_listed({3: 24, 6.5: 31, 9: 36, 12: 44, 15: 52, 18: 57, 21: 70, 4: 27}),
+        test=_listed({3.5: 22, 8: 34, 11: 38, 14: 51, 17: 59, 20: 63, 6: 30, 21.5: 68}),
+    )
+
+
+def true_sine(x: Vector) -> Vector:
+    return np.sin(np.pi * x)
+
+
+def sine_sample(count: int, noise: float, rng: np.random.Generator) -> Sample:
+    """y = sin(πx) plus normal noise, at sorted uniform x from −1 to 1."""
+    x = np.sort(rng.uniform(-1, 1, count))
+    return Sample(x, true_sine(x) + rng.normal(0, noise, count))
+
+
+def sine(points: int = 12, noise: float = 0.2, seed: int = 0) -> Dataset:
+    """`points` noisy points of a sine to train on, and 300 each to validate and test."""
+    return Dataset(
+        train=sine_sample(points, noise, np.random.default_rng(seed)),
+        validation=sine_sample(HELD_OUT, noise, np.random.default_rng(seed + 100)),
+        test=sine_sample(HELD_OUT, noise, np.random.default_rng(seed + 200)),
+    )
+
+
+def moons_sample(count: int, rng: np.random.Generator) -> Sample:
+    """Two interlocking half circles, class 0 then class 1, blurred until they overlap."""
+    a = rng.uniform(0, np.pi, count // 2)
+    b = rng.uniform(0, np.pi, count - count // 2)
+    upper = np.column_stack([np.cos(a), np.sin(a)])
+    lower = np.column_stack([1 - np.cos(b), 0.5 - np.sin(b)])
+    x = np.vstack([upper, lower]) + rng.normal(0, 0.4, (count, 2))
+    return Sample(x, np.repeat([0.0, 1.0], [len(a), len(b)]))
+
+
+def moons(seed: int = 0) -> Dataset:
+    """30 points of the two moons to train on, and 300 each to validate and test."""
+    return Dataset(
+        train=moons_sample(30, np.random.default_rng(seed)),
+        validation=moons_sample(HELD_OUT, np.random.default_rng(seed + 1)),
+        test=moons_sample(HELD_OUT, np.random.default_rng(seed + 2)),
+    )
+
+
+def routes(seed: int = 0) -> Dataset:
+    """Minutes from two features, km and stops: 10 + 2·km + 4·stops, plus noise of 6."""
+    rng = np.random.default_rng(seed)
+
+    def sample(count: int) -> Sample:
+        km, stops = rng.uniform(1, 20, count), rng.integers(0, 7, count)
+        minutes = 10 + 2 * km + 4 * stops + rng.normal(0, 6, count)
+        return Sample(np.column_stack([km, stops]), minutes)
+
+    return Dataset(sample(20), sample(HELD_OUT), sample(HELD_OUT))

@@ -1,0 +1,71 @@
+"""Learning curves: how a polynomial's errors change as its training set grows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regtui.engine.arrays import Indices, Matrix
+from regtui.engine.models.polynomial import errors_on, sweep_degrees
+from regtui.engine.progress import Tick, silent
+from regtui.engine.rows import Sample
+
+DRAWS = 25
+_ROWS_PER_SIZE = 250_000
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Fits to training sets of one size: `fits[draw, degree]` and its `train[draw, degree]`."""
+
+    size: int
+    fits: Matrix
+    train: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    """The median errors over the draws, by `[size, degree]`.
+
+    A mean would be no use: one wild fit among the draws would swamp it.
+    """
+
+    sizes: Indices
+    train: Matrix
+    validation: Matrix
+
+
+def fit_draws(
+    draw: Callable[[int, np.random.Generator], Sample],
+    sizes: Sequence[int],
+    max_degree: int,
+    seed: int,
+    *,
+    tick: Tick = silent,
+) -> tuple[Draws, ...]:
+    """Fit every degree to several draws of each size; fewer of the big ones, which vary less."""
+    fitted = []
+    for done, size in enumerate(sizes):
+        # With a generator each, a size gets the same draws whatever other sizes are asked for.
+        rng = np.random.default_rng([seed, size])
+        fits, errors = [], []
+        for _ in range(min(DRAWS, max(1, _ROWS_PER_SIZE // size))):
+            tick(done, len(sizes))
+            sample = draw(size, rng)
+            fits.append(sweep_degrees(sample.x, sample.y, max_degree))
+            errors.append(errors_on(fits[-1], sample.x, sample.y))
+        fitted.append(Draws(size, np.array(fits), np.array(errors)))
+    return tuple(fitted)
+
+
+def learning_curve(fitted: Sequence[Draws], validation: Sample) -> LearningCurve:
+    """Score every fit on the same validation rows, and take the median at each size."""
+    errors = errors_on(np.concatenate([draws.fits for draws in fitted]), validation.x, validation.y)
+    by_size = np.split(errors, np.cumsum([len(draws.fits) for draws in fitted])[:-1])
+    return LearningCurve(
+        sizes=np.array([draws.size for draws in fitted]),
+        train=np.array([np.median(draws.train, axis=0) for draws in fitted]),
+        validation=np.array([np.median(part, axis=0) for part in by_size]),
+    )

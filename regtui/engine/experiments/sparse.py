@@ -1,0 +1,45 @@
+"""Linear problems whose true weights are known, to hold the L1 and L2 penalties against."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.rows import Sample
+
+
+@dataclass(frozen=True, eq=False)
+class KnownWeights:
+    """Rows with y = x·truth plus normal noise of deviation `noise`."""
+
+    train: Sample
+    truth: Vector
+    noise: float
+
+    def expected_errors(self, weights: Matrix) -> Vector:
+        """For each row of weights, the mean squared error on endless new rows.
+
+        With independent unit normal features, that is exactly ‖w − truth‖² + noise².
+        """
+        errors: Vector = ((weights - self.truth) ** 2).sum(axis=-1) + self.noise**2
+        return np.where(errors > 1e-16 * (self.truth @ self.truth), errors, 0.0)
+
+
+def sparse(points: int, noise: float, rng: np.random.Generator) -> KnownWeights:
+    """Ten features, of which only the first three matter."""
+    truth = np.array([3, -2, 1.5, 0, 0, 0, 0, 0, 0, 0])
+    x = rng.standard_normal((points, len(truth)))
+    return KnownWeights(Sample(x, x @ truth + rng.normal(0, noise, points)), truth, noise)
+
+
+def soft_threshold(weights: Vector, penalty: float) -> Vector:
+    """What L1 leaves of orthonormal features' weights: each moves λ toward 0, and stops there."""
+    return weights - np.clip(weights, -penalty, penalty)
+
+
+def orthonormal() -> KnownWeights:
+    """Three features of length 1 that share nothing, so each weight is settled alone."""
+    truth = np.array([3, 0.5, -2])
+    return KnownWeights(Sample(np.eye(3), truth), truth, 0.0)

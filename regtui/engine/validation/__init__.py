@@ -1,0 +1,1 @@
+"""Judging a model: splits, scores, stopping, the error curve and its diagnosis."""

@@ -1,0 +1,1 @@
+"""The walkthrough and labs. Nothing here imports Textual."""

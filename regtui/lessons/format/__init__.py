@@ -1,0 +1,1 @@
+"""Lesson files: their schema, their expressions, and the mistakes that they can hold."""

@@ -1,0 +1,1 @@
+"""Hand-ins, and the marks that they earn."""

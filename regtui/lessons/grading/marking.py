@@ -1,0 +1,114 @@
+"""Marks, worked out from the engine. Of a record, only answers and unlocked settings count."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from regtui.engine.progress import silent
+from regtui.errors import InputError
+from regtui.lessons.format.expressions import shortfall
+from regtui.lessons.format.lesson import Lesson
+from regtui.lessons.format.schema import Step
+from regtui.lessons.grading.handin import Handin
+from regtui.lessons.play.personal import personal_seed
+from regtui.lessons.play.progress import Record
+from regtui.lessons.play.stage import Position, Stage, position_of, typed_number
+
+FULL, HALF, NONE = 1.0, 0.5, 0.0
+NEAR_MISS = 0.25
+
+
+class ImpossibleRecord(InputError):
+    """No keys give this record: it was edited, or the step has changed since."""
+
+
+def question_share(stage: Stage, record: Record) -> float:
+    """Full at the first try. Half at a quiz's second, unless only one option was left."""
+    step = stage.step
+    second_chance = step.kind == "quiz" and len(step.options) != 2
+    shares = zip(record.answers, (FULL, HALF) if second_chance else (FULL,), strict=False)
+    for given, share in shares:
+        if stage.is_right(given, silent):
+            return share
+    for given in record.answers:
+        if step.options and given not in step.option_ids:
+            raise ImpossibleRecord(f"there is no option {given[:40]!r}")
+        if not step.options and typed_number(given) is None:
+            raise ImpossibleRecord(f"{given[:40]!r} is not a number")
+    return NONE
+
+
+def left_at(stage: Stage, record: Record) -> Position:
+    try:
+        return position_of(stage.resumed(record.settings, record.test_open, record.peeks_then))
+    except InputError as error:
+        raise ImpossibleRecord(str(error)) from None
+
+
+def challenge_share(stage: Stage, record: Record) -> float:
+    """Full within the step's margin of the goal, and half within NEAR_MISS of it."""
+    step, position = stage.step, left_at(stage, record)
+    try:
+        miss = shortfall(step.goal, stage.scope(position, silent))
+    except InputError:  # the goal has no value there
+        return NONE
+    # A step that opens near its goal must not pay for standing still.
+    if not miss < shortfall(step.goal, stage.scope(stage.start, silent)) / 2:
+        return NONE
+    return FULL if miss <= step.margin else HALF if miss <= NEAR_MISS else NONE
+
+
+class Marker:
+    """Marks one lesson. Work that students have in common is done once."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.steps = [step for step in lesson.steps if step.kind != "explain"]
+        self._questions: dict[str, Stage] = {}
+        self._challenges: dict[Hashable, float] = {}
+
+    def stage(self, step: Step, student: str) -> Stage:
+        """The step as this student met it."""
+        seed = personal_seed(self.lesson, step, student) if step.personal else None
+        return Stage(step, self.lesson.files, seed)
+
+    def share(self, step: Step, student: str, record: Record) -> float:
+        """The share of the step's points that the record earns."""
+        if not record.attempted:
+            return NONE
+        if step.personal:
+            return earned(self.stage(step, student), record)
+        if step.kind == "challenge":
+            key = step.id, tuple(record.settings.items()), record.test_open, record.peeks_then
+            if key not in self._challenges:
+                self._challenges[key] = earned(self.stage(step, student), record)
+            return self._challenges[key]
+        if step.id not in self._questions:
+            self._questions[step.id] = self.stage(step, student)
+        return earned(self._questions[step.id], record)
+
+    def mark(self, handin: Handin) -> tuple[dict[str, float], dict[str, str]]:
+        """By step id: the share of its points, and why a record could not be judged."""
+        shares, unjudged = {}, {}
+        for step in self.steps:
+            record = handin.steps.get(step.id) or Record()
+            try:
+                shares[step.id] = self.share(step, handin.student, record)
+            except ImpossibleRecord as error:
+                shares[step.id], unjudged[step.id] = NONE, str(error)
+            except InputError as error:
+                raise InputError(self.lesson.mistake(step, str(error))) from None
+        return shares, unjudged
+
+
+def earned(stage: Stage, record: Record) -> float:
+    judge = challenge_share if stage.step.kind == "challenge" else question_share
+    return judge(stage, record) if record.attempted else NONE
+
+
+def points(steps: list[Step], shares: dict[str, float]) -> float:
+    return sum(step.worth * shares.get(step.id, NONE) for step in steps)
+
+
+def points_text(amount: float) -> str:
+    return f"{round(amount, 6):.12g}"

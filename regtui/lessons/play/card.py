@@ -1,0 +1,99 @@
+"""What a step says at one moment: its text, its question or goal, and its feedback."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from regtui.engine.progress import Tick
+from regtui.lessons.format.expressions import fill, names_in
+from regtui.lessons.play.progress import Record
+from regtui.lessons.play.stage import Position, Stage
+from regtui.scene import Cell, Role, Scene, spell
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    scene: Scene
+    paragraphs: list[Cell]
+    options: list[str] = field(default_factory=list)
+    """Offered only while the question is open."""
+    wants_number: bool = False
+    feedback: list[Cell] = field(default_factory=list)
+    """Shown under the options: the goal, why the last answer was wrong, or the hint."""
+    complete: bool = False
+    mistaken: bool = False
+    """The learner has given an answer through a control, and the scene marks it wrong."""
+
+
+def card(stage: Stage, record: Record, position: Position, hinting: bool, tick: Tick) -> Card:
+    """The card for a learner whose controls stand at `position`."""
+    step = stage.step
+    opening = stage.scope(stage.start, tick)
+    text = fill(step.text, opening)
+    hint: list[Cell] = [(f"Hint: {fill(step.hint, opening)}", Role.FIRST)] if hinting else []
+    if step.kind == "explain":
+        return Card(stage.scene(position, False, tick), [text], feedback=hint, complete=True)
+    if step.kind == "challenge":
+        solved, scope = stage.solved(position, tick), stage.scope(position, tick)
+        goal = goal_line(stage, position, solved, tick)
+        paragraphs: list[Cell] = [fill(step.then.text, scope) or text if solved else text]
+        feedback: list[Cell] = [(goal, Role.GOOD)] if solved else [(goal, Role.MODEL), *hint]
+        scene, mistaken = stage.scene(position, solved, tick), stage.mistaken(position, tick)
+        return Card(scene, paragraphs, feedback=feedback, complete=solved, mistaken=mistaken)
+
+    last = record.answers[-1] if record.answers else None
+    if record.done:
+        ending = fill(step.then.text, stage.scope(stage.revealed, tick))
+        paragraphs = [*outcome(stage, last, tick), ending]
+        return Card(stage.scene(position, True, tick), paragraphs, complete=True)
+    options = [fill(option.text, opening) for option in step.options]
+    retry: list[Cell] = []
+    if last is not None and not hinting:
+        retry = [(f"Not {_said(stage, last)}. {why(stage, last, tick) or 'Try again.'}", Role.BAD)]
+    return Card(stage.scene(position, False, tick), [text], options, not options, retry + hint)
+
+
+def goal_line(stage: Stage, position: Position, solved: bool, tick: Tick) -> str:
+    """The goal, with the figure that it is about as that stands now."""
+    step, scope = stage.step, stage.scope(position, tick)
+    goal = fill(step.goal_text, scope.before()) or step.goal
+    first = next(iter(names_in(step.goal)), "")
+    measured = first and type(scope.value(first)) in (int, float)
+    now = f" ({scope.label(first)} is {scope.text(first)})" if measured else ""
+    return f"{'Goal met' if solved else 'Goal'}: {goal}{now}"
+
+
+def _said(stage: Stage, given: str) -> str:
+    ids = stage.step.option_ids
+    return f"option {ids.index(given) + 1}" if given in ids else given
+
+
+def why(stage: Stage, given: str, tick: Tick) -> str:
+    step, scope = stage.step, stage.scope(stage.revealed, tick)
+    if given in step.option_ids:
+        return fill(step.options[step.option_ids.index(given)].why, scope)
+    slips = (slip for slip in step.slips if stage.matches(given, slip.answer, tick))
+    return next((fill(slip.why, scope) for slip in slips), "")
+
+
+def right_answer(stage: Stage, tick: Tick) -> str:
+    step = stage.step
+    if not step.options:
+        answer = stage.number(step.answer, tick)
+        short = answer == float(f"{answer:.4g}")  # so 4.5 is not padded to 4.500
+        return f"{answer:,.12g}" if short and isinstance(answer, float) else spell(answer)
+    right, opening = stage.right_options(tick), stage.scope(stage.start, tick)
+    texts = zip(step.option_ids, step.options, strict=True)
+    return " or ".join(fill(option.text, opening) for name, option in texts if name in right)
+
+
+def outcome(stage: Stage, given: str | None, tick: Tick) -> list[Cell]:
+    """How a closed question went: the right answer, and the reason behind the one given."""
+    answer = right_answer(stage, tick).rstrip(".")
+    if given is None:
+        return [(f"The answer: {answer}.", Role.MODEL)]
+    if stage.is_right(given, tick):
+        reason = why(stage, given, tick) if stage.step.options else ""
+        return [(f"Right: {answer}.", Role.GOOD), reason]
+    said = "" if stage.step.options else f"You said {given}. "
+    return [(f"Not quite. {said}The answer: {answer}.", Role.MODEL), why(stage, given, tick)]

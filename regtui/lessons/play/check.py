@@ -1,0 +1,179 @@
+"""Playing a step headlessly, to prove that it can be done and that what it says is true."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+
+from regtui.concepts.concept import Files
+from regtui.controls import Setting, show
+from regtui.engine.progress import Tick, silent
+from regtui.errors import InputError
+from regtui.lessons.format.expressions import evaluate, names_in, placeholders, shortfall
+from regtui.lessons.format.schema import Step
+from regtui.lessons.play.card import Card, card
+from regtui.lessons.play.panel import TALLEST, card_lines
+from regtui.lessons.play.progress import Record
+from regtui.lessons.play.stage import OPEN_TEST, Position, Stage, position_of
+from regtui.render.theme import Theme
+
+MOST_POSITIONS = 1000
+
+
+def reachable(stage: Stage) -> Iterator[Position]:
+    """Every position that the unlocked keys reach, nearest first, up to MOST_POSITIONS."""
+    unlocked = stage.step.controls
+    queue: deque[dict[str, Setting]] = deque([{}])
+    seen = {tuple(stage.start.settings.items())}
+    while queue:
+        changes = queue.popleft()
+        session = stage.session(changes)
+        yield position_of(session)
+        if OPEN_TEST in unlocked and session.scenario.test_set:
+            session.open_test()
+            yield position_of(session)
+        for name in [name for name in unlocked if name in session.settings]:
+            for direction in (1, -1):
+                moved = stage.session(changes)
+                moved.step(name, direction)
+                key = tuple(moved.settings.items())
+                if key not in seen and len(seen) < MOST_POSITIONS:
+                    seen.add(key)
+                    queue.append(unlocked_settings(stage.step, position_of(moved)))
+
+
+def unlocked_settings(step: Step, position: Position) -> dict[str, Setting]:
+    return {name: value for name, value in position.settings.items() if name in step.controls}
+
+
+def solution(stage: Stage, tick: Tick = silent) -> Position | None:
+    """The position nearest the start that meets a challenge's goal."""
+    return next((place for place in reachable(stage) if stage.solved(place, tick)), None)
+
+
+def _ending(stage: Stage, tick: Tick) -> Position:
+    """Prove that the step can be done, and return where that leaves the controls."""
+    step = stage.step
+    offered = [*stage.start.settings, OPEN_TEST]
+    if unknown := [name for name in step.controls if name not in offered]:
+        raise InputError(f"`controls` cannot hold {unknown[0]!r}; it can hold {', '.join(offered)}")
+    if step.options and not 0 < len(stage.right_options(tick)) < len(step.options):
+        raise InputError("at least one option must have `right = true`, and at least one be wrong")
+    if step.answer is not None:
+        right = repr(stage.number(step.answer, tick))
+        if any(stage.matches(right, slip.answer, tick) for slip in step.slips):
+            raise InputError(f"a slip equals the right answer, {right}")
+    if step.kind != "challenge":
+        return stage.revealed
+    if stage.solved(stage.start, tick):
+        raise InputError(f"the goal {step.goal!r} is met before the learner does anything")
+    if (found := solution(stage, tick)) is None:
+        tried = list(reachable(stage))
+        nearest = min(tried, key=lambda place: shortfall(step.goal, stage.scope(place, tick)))
+        chosen = unlocked_settings(step, nearest).items()
+        where = ", ".join(f"{name} {show(value)}" for name, value in chosen) or "the start"
+        raise InputError(
+            f"no setting of {', '.join(step.controls)} meets the goal {step.goal!r} "
+            f"({len(tried)} tried); at {where}{_values(step.goal, stage, nearest, tick)}"
+        )
+    return found
+
+
+def _values(source: str, stage: Stage, position: Position, tick: Tick) -> str:
+    scope = stage.scope(position, tick)
+    return "".join(f", {name} is {scope.text(name)}" for name in names_in(source))
+
+
+def _sources(step: Step) -> Iterator[tuple[str, str, bool]]:
+    """Each key that is worked out, its source, and whether that is text with placeholders."""
+    for key in ("text", "goal_text", "hint"):
+        yield key, getattr(step, key), True
+    yield "then.text", step.then.text, True
+    bare = [("goal", step.goal or None), ("answer", step.answer)]
+    for place, option in enumerate(step.options, 1):
+        yield f"option {place}: text", option.text, True
+        yield f"option {place}: why", option.why, True
+        bare.append((f"option {place}: right", option.right))
+    for place, slip in enumerate(step.slips, 1):
+        yield f"slip {place}: why", slip.why, True
+        bare.append((f"slip {place}: answer", slip.answer))
+    for key, source in [*bare, *(("facts", fact) for fact in step.facts)]:
+        if isinstance(source, str):
+            yield key, source, False
+
+
+def _names(source: str, is_text: bool) -> list[str]:
+    expressions = placeholders(source) if is_text else [source]
+    return [name for expression in expressions for name in names_in(expression)]
+
+
+def syntax_mistakes(step: Step) -> list[str]:
+    """The expressions and braces that cannot be read. This runs nothing."""
+    mistakes = []
+    for key, source, is_text in _sources(step):
+        try:
+            _names(source, is_text)
+        except InputError as error:
+            mistakes.append(f"{key}: {error}")
+    return mistakes
+
+
+def _require_names(stage: Stage, ending: Position, tick: Tick) -> None:
+    """A misspelt name must not hide in a branch that only some learner will take."""
+    for key, source, is_text in _sources(stage.step):
+        for name in _names(source, is_text):
+            with contextlib.suppress(InputError):
+                stage.scope(stage.start, tick).value(name)
+                continue
+            try:
+                stage.scope(ending, tick).value(name)
+            except InputError as error:
+                raise InputError(f"{key}: {error}") from None
+
+
+def cards(stage: Stage, ending: Position, tick: Tick) -> Iterator[Card]:
+    """Every card that the step can show: fresh, hinted, after each answer, and done."""
+    step = stage.step
+    for hinting in {False, bool(step.hint)}:
+        yield card(stage, Record(), stage.start, hinting, tick)
+    if step.kind == "challenge":
+        yield card(stage, Record(), ending, False, tick)
+    answers = step.option_ids
+    if step.answer is not None:
+        numbers = [stage.number(a, tick) for a in (step.answer, *(s.answer for s in step.slips))]
+        answers = [f"{number:.6g}" for number in (*numbers, 2 * abs(numbers[0]) + 1)]
+    for given in answers:
+        if step.kind == "quiz" and not stage.is_right(given, tick):
+            yield card(stage, Record([given]), stage.start, False, tick)
+            if step.options:
+                continue  # it stays open until the right option is chosen
+        yield card(stage, Record([given], done=True), ending, False, tick)
+
+
+def prove(stage: Stage, tick: Tick = silent) -> Position:
+    """Raise an InputError unless the step can be done and its facts hold. Return its ending."""
+    ending = _ending(stage, tick)
+    for fact in stage.step.facts:
+        if not evaluate(fact, stage.scope(ending, tick)):
+            raise InputError(f"the fact {fact!r} is false{_values(fact, stage, ending, tick)}")
+    return ending
+
+
+def step_mistake(step: Step, files: Files, tick: Tick = silent) -> str:
+    """What is wrong with a step; empty if nothing is."""
+    if unreadable := syntax_mistakes(step):
+        return unreadable[0]
+    try:
+        stage = Stage(step, files)
+        if step.personal and "seed" not in stage.start.settings:
+            raise InputError("a personal step needs a scenario that has a seed")
+        ending = prove(stage, tick)
+        _require_names(stage, ending, tick)
+        for shown in cards(stage, ending, tick):
+            height = max(len(card_lines(shown, 79, theme)) for theme in (Theme.FULL, Theme.ASCII))
+            if height > TALLEST:
+                raise InputError(f"it takes {height} lines at 80 columns, and {TALLEST} fit")
+    except InputError as error:
+        return str(error)
+    return ""

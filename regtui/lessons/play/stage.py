@@ -1,0 +1,282 @@
+"""A step set up on the engine: its scenes, its right answers, and whether its goal is met."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from regtui.concepts import luck
+from regtui.concepts.concept import Files, Request
+from regtui.concepts.tabs import concept_named
+from regtui.controls import Setting, Settings, show
+from regtui.engine.progress import Tick
+from regtui.errors import InputError
+from regtui.lessons.format.expressions import Scope, evaluate
+from regtui.lessons.format.schema import Step
+from regtui.scene import Figure, Scene, Verdict, View
+from regtui.session import Session
+
+OPEN_TEST = "open-test"
+_MOST_CACHED = 256
+MOST_RUNS = 20_000
+"""The seeds that one step may run, over all its expressions and positions."""
+
+T = TypeVar("T", Figure, View)
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where the controls stand, and whether the test set is open."""
+
+    settings: Settings
+    test_open: bool = False
+    peeks: int = 0
+
+    @property
+    def key(self) -> Hashable:
+        return tuple(self.settings.items()), self.test_open, self.peeks
+
+
+def position_of(session: Session) -> Position:
+    request = session.request()
+    return Position(request.settings, request.test_open, request.peeks)
+
+
+class Stage:
+    def __init__(self, step: Step, files: Files, seed: int | None = None) -> None:
+        """A `seed` replaces the step's own, for a personal step."""
+        self.step, self.files = step, _with_features(files, step.features)
+        self._given = {**step.settings, **({} if seed is None else {"seed": seed})}
+        self._figures: dict[Hashable, Sequence[Figure]] = {}
+        self._runs: dict[Hashable, list[luck.Run]] = {}
+        for scenario in concept_named(step.tab).scenarios:
+            if scenario.name == step.settings.get("scenario") and not scenario.available(files):
+                key = scenario.needs.split()[0]
+                raise InputError(f"this scenario needs `{key}`, a file named at the top of the lab")
+        session = self.session()
+        self.concept, self._tab_files = session.concept, session.files
+        self.start = position_of(session)
+        self.revealed = position_of(self.session(revealed=True))
+
+    def session(
+        self, changes: Mapping[str, Setting] | None = None, revealed: bool = False
+    ) -> Session:
+        """A new session as the step opens or as it ends, with the learner's `changes`."""
+        step, then = self.step, self.step.then
+        session = Session(step.tab, self.files)
+        session.start(step.tab, {**self._given, **(then.settings if revealed else {})})
+        if role := session.scenario.unchosen(session.files):
+            raise InputError(f"this scenario needs exactly one {role}; name it in `{role}s`")
+        if then.open_test if revealed and then.open_test is not None else step.open_test:
+            session.open_test()
+        _move(session, changes or {})
+        return session
+
+    def resumed(self, settings: Mapping[str, Setting], test_open: bool, peeks: int) -> Session:
+        """A session as a learner left it. What the step locks is taken from the step."""
+        unlocked = self.step.controls
+        session = self.session({n: value for n, value in settings.items() if n in unlocked})
+        if OPEN_TEST in unlocked and (test_set := session.scenario.test_set):
+            if test_open:
+                session.open_test()
+            rows = test_set(session.request())
+            session.peeks[rows] = max(session.peeks[rows], peeks)
+        return session
+
+    def request(self, position: Position, tick: Tick) -> Request:
+        return Request(position.settings, self._tab_files, position.test_open, position.peeks, tick)
+
+    def figures(self, position: Position, tick: Tick) -> Sequence[Figure]:
+        found = self._figures.get(position.key)
+        if found is None:
+            request, scenario = (
+                self.request(position, tick),
+                self.concept.scenario(position.settings),
+            )
+            found = scenario.figures(scenario.study(request), request)
+            if len(self._figures) >= _MOST_CACHED:
+                self._figures.clear()
+            self._figures[position.key] = found
+        return found
+
+    def runs(self, position: Position, count: int, tick: Tick) -> list[luck.Run]:
+        key = position.key, count
+        if key not in self._runs:
+            if sum(map(len, self._runs.values())) + count > MOST_RUNS:
+                raise InputError(f"this step needs over {MOST_RUNS} runs; give it fewer `seeds`")
+            done: list[luck.Run] = []
+            request = self.request(position, lambda *_: tick(len(done), count))
+            tick(0, count)
+            for run in luck.runs(self.concept, request, count):
+                done.append(run)
+                tick(len(done), count)
+            self._runs[key] = done
+        return self._runs[key]
+
+    def scope(self, position: Position, tick: Tick) -> StageScope:
+        return StageScope(self, position, tick)
+
+    def scene(self, position: Position, revealed: bool, tick: Tick) -> Scene:
+        """The scene, cut down to what the step shows at this point."""
+        step, then = self.step, self.step.then
+        views, figures, verdict, seeds = step.views, step.figures, step.verdict, step.seeds
+        if revealed:
+            views = views if then.views is None else then.views
+            figures = figures if then.figures is None else then.figures
+            verdict = verdict if then.verdict is None else then.verdict
+            seeds = seeds if then.seeds is None else then.seeds
+        scene = self.concept.build(self.request(position, tick))
+        if seeds:
+            headline = self.concept.scenario(position.settings).luck
+            spread = luck.spread(self.runs(position, seeds, tick), headline)
+            scene = replace(scene, views=spread.views[:1], verdict=spread.verdict)
+        elif views is not None:
+            scene = replace(scene, views=_named(scene.views, views, "view"))
+        if figures is not None:
+            # The test error comes and goes with the o key.
+            names = [n for n in figures if n != "test_error" or n in scene.values]
+            chosen = _named(scene.figures, names, "figure")
+            shown = [replace(f, label=f.label or f.name.replace("_", " ")) for f in chosen]
+            scene = replace(scene, figures=shown)
+        notes = scene.notes if position.peeks > 1 else ()
+        return replace(scene, verdict=scene.verdict if verdict else Verdict("", ""), notes=notes)
+
+    def solved(self, position: Position, tick: Tick) -> bool:
+        return bool(evaluate(self.step.goal, self.scope(position, tick)))
+
+    def mistaken(self, position: Position, tick: Tick) -> bool:
+        """Whether a setting that the learner chose, such as a diagnosis, is marked wrong."""
+        marks = (f.value for f in self.figures(position, tick) if f.name == "correct")
+        return position.key != self.start.key and not all(marks)
+
+    def right_options(self, tick: Tick) -> list[str]:
+        scope, step = self.scope(self.revealed, tick), self.step
+        return [
+            name
+            for name, option in zip(step.option_ids, step.options, strict=True)
+            if (evaluate(option.right, scope) if isinstance(option.right, str) else option.right)
+        ]
+
+    def number(self, answer: str | float | None, tick: Tick) -> float:
+        """The value of the step's `answer`, or of a slip's."""
+        value = evaluate(str(answer), self.scope(self.revealed, tick))
+        if not isinstance(value, int | float) or isinstance(value, bool):
+            raise InputError(f"the answer {answer!r} is {value!r}, which is not a number")
+        return value
+
+    def matches(self, given: str, answer: str | float | None, tick: Tick) -> bool:
+        """Whether a typed number is close enough. A quiz's whole answer is, by default, exact."""
+        step, typed, wanted = self.step, typed_number(given), self.number(answer, tick)
+        exact = isinstance(wanted, int) and step.kind == "quiz" and step.tolerance is None
+        tolerance = 0 if exact else step.margin
+        return typed is not None and abs(typed - wanted) <= tolerance * abs(wanted) + 1e-9
+
+    def is_right(self, given: str, tick: Tick) -> bool:
+        """Judge an option's id or a typed number."""
+        if self.step.options:
+            return given in self.right_options(tick)
+        return self.matches(given, self.step.answer, tick)
+
+
+def _with_features(files: Files, names: Sequence[str] | None) -> Files:
+    if names is None:
+        return files
+    if (selection := files.table) is None:
+        raise InputError("`features` needs the lab to name a `table`")
+    features = tuple(dict.fromkeys(selection.table.column(name).name for name in names))
+    return replace(files, table=replace(selection, features=features))
+
+
+def _move(session: Session, changes: Mapping[str, Setting]) -> None:
+    """Set controls as the keys would, which also seals the test set."""
+    # A new scenario or seed takes other choices back, so those two go first.
+    for name in ("scenario", "seed"):
+        if name in changes and changes[name] != session.settings.get(name):
+            session.choose(name, changes[name])
+    for name, value in changes.items():
+        if name not in ("scenario", "seed"):
+            session.choose(name, value)
+    for name, value in changes.items():
+        if session.settings.get(name) != value:
+            raise InputError(f"{name} cannot be {value!r} in this step")
+
+
+def typed_number(text: str) -> float | None:
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _named(items: Sequence[T], names: Sequence[str], noun: str) -> list[T]:
+    by_name = {item.name: item for item in items}
+    if unknown := [name for name in names if name not in by_name]:
+        raise InputError(f"there is no {noun} {unknown[0]!r} here; there are {', '.join(by_name)}")
+    return [by_name[name] for name in names]
+
+
+@dataclass(frozen=True)
+class StageScope:
+    """The names that an expression can read: the figures and settings at one position."""
+
+    stage: Stage
+    position: Position
+    tick: Tick
+    run: int | None = None
+    """Inside count() or median(): how many seeds on from the position's own."""
+
+    @property
+    def _seed_count(self) -> int:
+        return self.stage.step.then.seeds or self.stage.step.seeds
+
+    def _figures(self) -> dict[str, Figure]:
+        stage, position = self.stage, self.position
+        if self.run is None:
+            return {f.name: f for f in stage.figures(position, self.tick)}
+        return {f.name: f for f in stage.runs(position, self._seed_count, self.tick)[self.run]}
+
+    def _find(self, name: str) -> Figure | Setting:
+        figures, settings = self._figures(), self.position.settings
+        if name in figures:
+            return figures[name]
+        if name == "seed" and self.run:
+            return settings.whole(name) + self.run
+        if (control := name.replace("_", "-")) in settings:
+            return settings[control]
+        if name == "test_error" and "peeks" in figures:
+            return Figure(name, None, "test")
+        known = ", ".join([*figures, *(control.replace("-", "_") for control in settings)])
+        raise InputError(f"there is no figure or control {name!r} here; there are {known}")
+
+    def value(self, name: str) -> object:
+        found = self._find(name)
+        return found.value if isinstance(found, Figure) else found
+
+    def text(self, name: str) -> str:
+        found = self._find(name)
+        return found.text if isinstance(found, Figure) else show(found)
+
+    def label(self, name: str) -> str:
+        found = self._find(name)
+        return (isinstance(found, Figure) and found.label) or name.replace("_", " ")
+
+    def before(self) -> StageScope:
+        return replace(self, position=self.stage.start)
+
+    def at(self, changes: Mapping[str, Setting]) -> StageScope:
+        given = {name.replace("_", "-"): value for name, value in changes.items()}
+        test_open = bool(given.pop(OPEN_TEST, self.position.test_open))
+        if "scenario" not in given:
+            given = {**self.position.settings, **given}
+        stage = self.stage
+        files = stage.request(self.position, self.tick).files
+        settings = stage.concept.resolve(given, files, strict=True)[1]
+        return replace(self, position=Position(settings, test_open, int(test_open)))
+
+    def seeds(self) -> list[Scope]:
+        if not self._seed_count:
+            raise InputError("count() and median() need `seeds` on the step or in its `then`")
+        return [replace(self, run=run) for run in range(self._seed_count)]

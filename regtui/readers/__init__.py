@@ -1,1 +1,0 @@
-"""Users' tables and training logs, read into engine datasets."""

@@ -1,1 +1,0 @@
-"""The walkthrough and labs: steps, runner, saved progress and grading. No Textual."""

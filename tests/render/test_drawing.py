@@ -1,0 +1,123 @@
+import numpy as np
+import plotext
+import pytest
+
+from regtui.render import curves
+from regtui.render.lines import plain, width_of, wrapped
+from regtui.render.scales import Scale
+from regtui.render.theme import Theme
+from regtui.render.views import view_lines
+from regtui.scene import Axis, Bar, Bars, Chart, Role, Series, Table, number
+from regtui.session import Session
+
+
+def drawn(*series, x=None, y=None, theme=Theme.ASCII):
+    chart = Chart("c", "Title", x or Axis(0, 10), y or Axis(0, 10), series)
+    return plain(view_lines(chart, 45, 14, theme)).splitlines()
+
+
+def test_a_point_lies_level_with_its_ticks():
+    lines = drawn(Series("", Role.TRAIN, [4], [5], "points"))
+    row = next(line for line in lines if "o" in line)
+    assert row.startswith(" 5+")
+    assert row.index("o") == lines[-1].index("4")
+
+
+@pytest.mark.parametrize("look", list(Theme))
+def test_a_line_passes_through_its_own_points(theme):
+    x, y = [0, 3, 7, 10], [1, 9, 2, 8]
+    line = drawn(Series("", Role.MODEL, x, y), theme=theme)
+    for row, marked in enumerate(drawn(Series("", Role.TRAIN, x, y, "points"), theme=theme)):
+        assert all(line[row][column] != " " for column, mark in enumerate(marked) if mark == "o")
+
+
+def test_a_value_off_the_chart_is_marked_at_the_edge():
+    lines = drawn(Series("", Role.TRAIN, [2, 5], [1e300, -np.inf], "points"))
+    assert "^" in lines[1]
+    assert "v" in lines[-3]
+
+
+def test_a_line_breaks_where_a_value_is_missing():
+    lines = drawn(Series("", Role.MODEL, [0, 2, 5, 8, 10], [5, 5, np.nan, 5, 5]))
+    assert len(next(line for line in lines if "*" in line).split("|")[-1].split()) == 2
+
+
+def test_thinning_keeps_a_single_spike():
+    y = np.ones(200_000)
+    y[77_777] = 10
+    lines = drawn(Series("", Role.MODEL, np.linspace(0, 10, len(y)), y))
+    assert "*" in next(line for line in lines if line.startswith("10+"))
+
+
+def test_plotext_gets_few_points_and_none_outside_its_figure(monkeypatch):
+    given, plot = [], plotext.scatter
+    monkeypatch.setattr(plotext, "scatter", lambda x, y, **k: (given.extend(y), plot(x, y, **k)))
+    curves._trace.cache_clear()
+    session = Session()
+    session.start("fit", {"degree": 11, "seed": 24})
+    scene = session.scene()
+    assert scene.values["val_error"] > 1e6
+    view_lines(scene.views[0], 39, 15, Theme.FULL)
+    assert 0 < len(given) < 600
+    assert 0 <= min(given) <= max(given) < 4 * 15
+
+
+@pytest.mark.parametrize(
+    "axis", [Axis(3, 3), Axis(0, 0, log=True), Axis(1e-300, 1e300, log=True), Axis(1e15, 1e15 + 1)]
+)
+def test_awkward_axes_still_give_a_chart(axis):
+    series = Series("a", Role.TRAIN, [0, axis.high], [0, axis.high], "joined")
+    lines = drawn(series, Series("empty", Role.TEST, [], []), x=axis, y=axis)
+    assert len(lines) == 14
+    assert any("o" in line for line in lines[1:])
+
+
+@pytest.mark.parametrize(
+    ("axis", "cells", "labels"),
+    [
+        (Axis(0, 3, whole=True), 70, "0 1 2 3"),
+        (Axis(-0.03, 0.43), 36, "0 0.1 0.2 0.3 0.4"),
+        (Axis(0, 1, percent=True), 24, "0% 50% 100%"),
+        (Axis(0.01, 100, log=True, zero=True), 60, "0 0.01 0.1 1 10 100"),
+        (Axis(0, 2e6), 40, "0 500k 1M 1.5M 2M"),
+    ],
+)
+def test_ticks_are_round(axis, cells, labels):
+    assert " ".join(label for _, label in Scale(axis, cells, False).ticks) == labels
+
+
+def test_only_an_exact_zero_draws_no_bar():
+    rows = [(name, [Bar(v, Role.MODEL)]) for name, v in zip("abc", (0.0, 1e-9, -1.0), strict=True)]
+    lines = plain(view_lines(Bars("b", "", Axis(-1, 1), rows), 40, 9, Theme.FULL)).splitlines()
+    assert lines[1].split() == ["a", "0"]
+    assert lines[2].endswith("▏")
+    assert lines[3].rindex("█") < lines[2].index("▏")
+
+
+@pytest.mark.parametrize("look", list(Theme))
+def test_users_text_stays_text_and_keeps_its_width(theme):
+    names = ["price [/kg]", "\x1b[2Jwiped", "\x9b31m", "体重" * 30, "a\u202eb"]
+    lines = view_lines(Table("t", names[1], ["name"], [[name] for name in names]), 30, 9, theme)
+    assert plain(lines).replace("\n", "").isprintable()
+    assert "price [/kg]" in plain(lines)
+    assert max(map(width_of, lines)) <= 30
+
+
+def test_wrapping_loses_no_word():
+    text = "Some words, then " + "x" * 50 + " and λ ≥ 3 at the end."
+    lines = wrapped(text, 20, Theme.FULL)
+    assert max(map(width_of, lines)) <= 20
+    assert "".join(plain(lines).split()) == "".join(text.split())
+
+
+def test_figures_show_four_significant_digits():
+    values = [121.1967, 0.0041258, 7631.087, 999.96, 2.0, 9.7055e-6, 0]
+    assert list(map(number, values)) == [
+        "121.2",
+        "0.004126",
+        "7,631",
+        "1,000",
+        "2.000",
+        "9.706e-06",
+        "0",
+    ]
