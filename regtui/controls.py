@@ -5,20 +5,28 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar, overload
 
 from regtui.errors import InputError
 
 Setting = int | float | str
+N = TypeVar("N", int, float)
 
 
 class Settings(Mapping[str, Setting]):
-    """A value for each control. Read-only."""
+    """A value for each control, by its name or, with its type, by the control itself."""
 
     def __init__(self, values: Mapping[str, Setting]) -> None:
         self._values = dict(values)
 
-    def __getitem__(self, name: str) -> Setting:
-        return self._values[name]
+    @overload
+    def __getitem__(self, control: Number[N]) -> N: ...
+    @overload
+    def __getitem__(self, control: Choice) -> str: ...
+    @overload
+    def __getitem__(self, control: str) -> Setting: ...
+    def __getitem__(self, control: Number[N] | Choice | str) -> Setting:
+        return self._values[control if isinstance(control, str) else control.name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -29,21 +37,12 @@ class Settings(Mapping[str, Setting]):
     def __repr__(self) -> str:
         return f"Settings({self._values})"
 
-    def whole(self, name: str) -> int:
-        return int(self[name])
-
-    def real(self, name: str) -> float:
-        return float(self[name])
-
-    def word(self, name: str) -> str:
-        return str(self[name])
-
     def but(self, **changes: Setting) -> Settings:
         return Settings({**self._values, **changes})
 
 
 @dataclass(frozen=True)
-class Number:
+class Number(Generic[N]):
     """A number from `low` to `high`. It is whole when `high` is an int.
 
     Keys move along `steps`, or by one where there are none; a flag takes any value in range.
@@ -52,12 +51,14 @@ class Number:
 
     name: str
     help: str
-    default: int | float
-    low: int | float
-    high: int | float
-    steps: tuple[int | float, ...] = ()
+    default: N
+    low: N
+    high: N
+    steps: tuple[N, ...] = ()
     key: str = ""
     words: tuple[str, ...] = ()
+    last_step: N | None = None
+    """Where the keys stop, if that is short of `high`."""
 
     @property
     def whole(self) -> bool:
@@ -94,14 +95,15 @@ class Number:
             return self.words[0]
         ladder = self.steps or (value - 1, value + 1)
         if direction > 0:
-            return self.nearest(min((s for s in ladder if s > value), default=self.high))
+            higher = min((s for s in ladder if s > value), default=self.high)
+            return self.nearest(min(higher, max(self.last_step or self.high, value)))
         return self.nearest(max((s for s in ladder if s < value), default=self.low))
 
-    def up_to(self, high: int | float) -> Number:
+    def up_to(self, high: N) -> Number[N]:
         """This control with its range cut to suit the data."""
         return replace(self, high=high, default=min(self.default, high))
 
-    def opening_at(self, default: int | float) -> Number:
+    def opening_at(self, default: N) -> Number[N]:
         return replace(self, default=default)
 
 
@@ -143,33 +145,16 @@ class Choice:
         return self.options[(self.options.index(str(value)) + direction) % len(self.options)]
 
 
-Control = Number | Choice
+Control = Number[int] | Number[float] | Choice
 
 
-def _refusal(control: Control, given: Setting) -> InputError:
+def _refusal(control: Number[N] | Choice, given: Setting) -> InputError:
     return InputError(f"{control.name} cannot be {given!r}; it must be {control.allowed}")
 
 
 def show(value: Setting) -> str:
     """A setting as it is displayed, and as a flag takes it back."""
     return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def without_dust(value: float) -> float:
-    """So that 0.1 + 0.2 counts as 0.3."""
-    return float(f"{value:.12g}")
-
-
-def one_two_five(low: float, high: float) -> tuple[float, ...]:
-    """The steps 1, 2, 5, 10, 20, ... that lie from `low` to `high`."""
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    ladder = (float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5))
-    return tuple(step for step in ladder if low <= step <= high)
-
-
-def evenly(low: float, high: float, step: float) -> tuple[float, ...]:
-    """The steps low, low + step, ..., high, free of rounding dust."""
-    return tuple(round(low + i * step, 10) for i in range(round((high - low) / step) + 1))
 
 
 SEED = Number(

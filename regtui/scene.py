@@ -176,6 +176,8 @@ class Figure:
     percent: bool = False
     setting: bool = False
     """It is a value of a control, such as the best λ, and is written as one."""
+    marks_answer: bool = False
+    """It says whether an answer that the learner gave through a control is right."""
 
     @property
     def text(self) -> str:
@@ -184,12 +186,21 @@ class Figure:
         return spell(self.value, self.percent)
 
 
+class Tone(StrEnum):
+    """Whether a verdict is good news. Only the tab that gives a code knows what it means."""
+
+    GOOD = "good"
+    BAD = "bad"
+    NEUTRAL = "neutral"
+
+
 @dataclass(frozen=True)
 class Verdict:
     """What the numbers say: a code for programs, and at most three lines for people."""
 
     code: str
     text: str
+    tone: Tone = Tone.NEUTRAL
 
 
 @dataclass(frozen=True, eq=False)
@@ -250,3 +261,7 @@ def spell(value: Value, as_percent: bool = False) -> str:
     if isinstance(value, int):
         return f"{value:,}" if abs(value) >= 10_000 else str(value)
     return number(value)
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
-from regtui.concepts.concept import NO_FILES, Concept, Files, Request, Scenario
+from regtui.concepts.concept import NO_FILES, SCENARIO, Concept, Files, Request, Scenario
 from regtui.concepts.tabs import concept_named
 from regtui.controls import Choice, Control, Setting, Settings
 from regtui.engine.progress import Interrupted, Tick, silent
@@ -56,6 +56,11 @@ class Session:
     @property
     def scenario(self) -> Scenario:
         return self.concept.scenario(self.settings)
+
+    @property
+    def main(self) -> str:
+        """The name of the control that is selected on opening."""
+        return (self.concept.main or [*self.scenario.controls, SCENARIO][0]).name
 
     def _resolved(self) -> tuple[list[Control], Settings]:
         given, files = self._given(), self.files

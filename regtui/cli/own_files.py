@@ -16,10 +16,10 @@ _MOST_LISTED = 60
 
 
 def add_file_flags(parser: Parser, concept: Concept) -> None:
-    needs = {scenario.needs for scenario in concept.scenarios}
+    needs = {scenario.needs.file for scenario in concept.scenarios if scenario.needs}
     if "log" in needs:
         parser.flag("log", "your own training log", "FILE")
-    if needs - {"", "log"}:
+    if "table" in needs:
         parser.flag("table", "your own table, with a header row", "FILE")
         parser.flag("target", "the column to predict", "COL")
         parser.flag("feature", "a column to predict from; may be repeated", "COL", repeated=True)
@@ -66,12 +66,14 @@ def scenario_for(concept: Concept, files: Files, asked: str | None) -> Scenario 
     if asked is None:
         return own[0] if own else None
     wanted = asked.strip().lower()
-    found = next((s for s in own if s.name in (wanted, f"table-{wanted}")), None)
+    found = next((s for s in own if wanted in (s.name, s.repeats or s.name)), None)
     if own and not found:
-        names = ", ".join(s.name.removeprefix("table-") for s in own)
+        names = ", ".join(s.repeats or s.name for s in own)
         raise InputError(f"scenario cannot be {asked!r} with your own file; it can be {names}")
-    if not own and (lacking := [s for s in concept.scenarios if s.needs and s.name == wanted]):
-        raise InputError(f"the scenario {wanted} needs --{lacking[0].needs.split()[0]} FILE")
+    if not own and (
+        lacking := [s.needs for s in concept.scenarios if s.needs and s.name == wanted]
+    ):
+        raise InputError(f"the scenario {wanted} needs --{lacking[0].file} FILE")
     return found
 
 

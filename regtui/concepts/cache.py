@@ -1,26 +1,32 @@
 """A small cache for expensive results, which are shared and so made read-only."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import ParamSpec, TypeVar
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+SPARE_BYTES = 16_000_000
+"""What one function's older entries may keep alive, besides the arrays of its newest."""
 
-def cached(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """Keep the last `size` results. A `tick=` keyword is no part of the key."""
+
+def cached(entries: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Keep the last few results; fewer, if they are large. A `tick=` is no part of the key."""
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        results: OrderedDict[Hashable, R] = OrderedDict()
+        results: OrderedDict[Hashable, tuple[R, dict[int, int]]] = OrderedDict()
         lock = threading.Lock()
+
+        def spare_bytes(newest: dict[int, int]) -> int:
+            held = {array: size for _, sizes in results.values() for array, size in sizes.items()}
+            return sum(size for array, size in held.items() if array not in newest)
 
         @functools.wraps(function)
         def recall(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -28,12 +34,18 @@ def cached(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
             with lock:
                 if key in results:
                     results.move_to_end(key)
-                    return results[key]
+                    return results[key][0]
             result = function(*args, **kwargs)
-            _freeze(result)
+            for array in _arrays(result):
+                array.flags.writeable = False
+            # A key can hold a whole table, and a slice keeps all of its base alive.
+            owners = (
+                a.base if isinstance(a.base, np.ndarray) else a for a in _arrays((key, result))
+            )
+            sizes = {id(owner): owner.nbytes for owner in owners}
             with lock:
-                results[key] = result
-                if len(results) > size:
+                results[key] = result, sizes
+                while len(results) > entries or spare_bytes(sizes) > SPARE_BYTES:
                     results.popitem(last=False)
             return result
 
@@ -42,12 +54,10 @@ def cached(size: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
     return decorate
 
 
-def _freeze(value: object) -> None:
+def _arrays(value: object) -> Iterator[NDArray[Any]]:
+    """The arrays in a value's tuples and dataclasses."""
     if isinstance(value, np.ndarray):
-        value.flags.writeable = False
-    elif isinstance(value, tuple):
-        for item in value:
-            _freeze(item)
-    elif dataclasses.is_dataclass(value):
-        for field in dataclasses.fields(value):
-            _freeze(getattr(value, field.name))
+        yield value
+    elif isinstance(value, tuple) or dataclasses.is_dataclass(value):
+        for item in value if isinstance(value, tuple) else vars(value).values():
+            yield from _arrays(item)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 from regtui.controls import Choice, Control, Setting, Settings
 from regtui.data.logs.run_log import RunLog
@@ -24,6 +28,21 @@ class Files:
 
 
 NO_FILES = Files()
+SCENARIO = Choice("scenario", "Which data or experiment you see.", (), key="s")
+_PAGE_KEYS = ("idea", "formula", "symbols", "guarantees", "costs", "breaks", "source")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The user's file that a scenario shows, and the roles that it gives a table's columns."""
+
+    file: Literal["table", "log"]
+    roles: tuple[Literal["target", "feature", "group", "time"], ...] = ()
+
+
+A_LOG = Needs("log")
+A_TABLE = Needs("table", ("target",))
+ONE_FEATURE = Needs("table", ("target", "feature"))
 
 
 @dataclass(frozen=True)
@@ -49,7 +68,7 @@ class Request:
 
 @dataclass(frozen=True)
 class WorkedExample:
-    """The live half of an explain page. The prose half is in `pages/<tab>.toml`."""
+    """The live half of an explain page. The prose half is in the tab's `page.toml`."""
 
     formula: Sequence[str]
     """The formula with the numbers now on screen, a line each."""
@@ -93,24 +112,39 @@ class Scenario:
     """One line that says what the data is."""
     study: Callable[[Request], Study]
     controls: Sequence[Control] = ()
+    """The first is selected on opening."""
     limits: Callable[[Request], Iterable[Control]] | None = None
     """Controls whose range follows the data, cut to suit it. If that is slow, it ticks."""
     test_set: Callable[[Request], Hashable] | None = None
     """Identifies the sealed test rows, if there are any. Peeks are counted under it."""
     luck: str = ""
     """The figure whose spread over many seeds matters most."""
-    needs: Literal["", "table", "table with one feature", "log"] = ""
+    needs: Needs | None = None
+    repeats: str = ""
+    """The built-in scenario that this one repeats on the user's file. It shares that page."""
+
+    def __post_init__(self) -> None:
+        study = getattr(self.study, "func", self.study)  # a `partial` hides the class
+        if inspect.isabstract(study):
+            lacking = ", ".join(sorted(vars(study)["__abstractmethods__"]))
+            raise TypeError(f"the study of the scenario {self.name} lacks {lacking}")
+        if self.test_set and getattr(study, "test_error", Study.test_error) is Study.test_error:
+            raise TypeError(f"the scenario {self.name} has a test set, but no test_error")
+
+    @property
+    def roles(self) -> Sequence[str]:
+        return self.needs.roles if self.needs else ()
 
     def available(self, files: Files) -> bool:
-        return not self.needs or (files.log if self.needs == "log" else files.table) is not None
+        return not self.needs or getattr(files, self.needs.file) is not None
 
     def unchosen(self, files: Files) -> Literal["", "target", "feature"]:
         """The column that the user must still choose before this scenario can be built."""
-        if files.table is None or self.needs in ("", "log"):
+        if files.table is None or not self.roles:
             return ""
         if not files.table.target:
             return "target"
-        return "feature" if self.needs != "table" and len(files.table.features) != 1 else ""
+        return "feature" if "feature" in self.roles and len(files.table.features) != 1 else ""
 
     def figures(self, study: Study, request: Request) -> list[Figure]:
         """The study's figures, with those of the test set."""
@@ -130,10 +164,18 @@ class Concept:
     summary: str
     scenarios: Sequence[Scenario]
     """The first is the default."""
-    main: str = ""
-    """The control selected on opening; the scenario's first, where it has none of this name."""
-    page: str = ""
-    """The explain page's prose as TOML, if it is too short to need `pages/<name>.toml`."""
+    main: Control | None = None
+    """The control selected on opening, if that is not the scenario's first."""
+
+    def __post_init__(self) -> None:
+        if lacking := [key for key in _PAGE_KEYS if key not in self.page]:
+            raise TypeError(f"the page.toml of the tab {self.name} lacks {', '.join(lacking)}")
+
+    @cached_property
+    def page(self) -> dict[str, Any]:
+        """The prose of the explain page."""
+        path = Path(__file__).with_name("tabs") / self.name / "page.toml"
+        return tomllib.loads(path.read_text("utf-8"))
 
     @property
     def declared(self) -> dict[str, Control]:
@@ -146,7 +188,7 @@ class Concept:
 
     @property
     def fits_one_feature(self) -> bool:
-        return any(s.needs == "table with one feature" for s in self.scenarios)
+        return any("feature" in s.roles for s in self.scenarios)
 
     def scenario(self, settings: Mapping[str, Setting]) -> Scenario:
         return next(s for s in self.scenarios if s.name == settings["scenario"])
@@ -171,7 +213,7 @@ class Concept:
             return (control.parse if strict else control.nearest)(given[control.name])
 
         names = tuple(s.name for s in self.scenarios if s.available(files))
-        chooser = Choice("scenario", "Which data or experiment you see.", names, key="s")
+        chooser = replace(SCENARIO, options=names)
         scenario = self.scenario({"scenario": value(chooser)})
         controls = [replace(chooser, help=scenario.summary), *scenario.controls]
         if scenario.limits and tick and not scenario.unchosen(files):

@@ -1,14 +1,12 @@
-"""Explain pages: a tab's prose from `pages/`, with the numbers of the scene filled in."""
+"""Explain pages: a tab's `page.toml`, with the numbers of the scene filled in."""
 
 from __future__ import annotations
 
 import shlex
-import tomllib
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from typing import Literal
 
-from regtui.concepts.concept import Concept, Request
+from regtui.concepts.concept import A_LOG, Concept, Request
 from regtui.controls import show
 from regtui.engine.progress import Tick, silent
 
@@ -23,7 +21,7 @@ class Section:
 def command(concept: Concept, request: Request) -> str:
     """The command line that reopens this scene."""
     scenario, words = concept.scenario(request.settings), ["regtui", concept.name]
-    if scenario.needs == "log":
+    if scenario.needs is A_LOG:
         words += ["--log", request.log.name]
     elif scenario.needs:
         chosen = request.table
@@ -40,9 +38,9 @@ def command(concept: Concept, request: Request) -> str:
 
 def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list[Section]:
     scenario = concept.scenario(request.settings)
-    stored = files(__package__) / "tabs" / concept.name / "page.toml"
-    page = tomllib.loads(concept.page or stored.read_text("utf-8"))
-    page |= page.get("scenario", {}).get(scenario.name.removeprefix("table-"), {})
+    page = concept.page | concept.page.get("scenario", {}).get(
+        scenario.repeats or scenario.name, {}
+    )
     worked_example = scenario.study(replace(request, tick=tick)).worked_example()
     sections = [
         Section("The idea", [page["idea"], *page.get("more", [])]),

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from regtui.concepts.concept import Concept, Request
-from regtui.controls import SEED, one_two_five, without_dust
+from regtui.controls import SEED
+from regtui.engine.round_numbers import without_dust
+from regtui.engine.validation.histogram import MOST_BINS, histogram
 from regtui.errors import InputError
 from regtui.scene import Axis, Bar, Bars, Cell, Figure, Role, Scene, Table, Verdict, counted
 
@@ -20,7 +20,6 @@ Run = Sequence[Figure]
 
 DEFAULT_SEEDS = 200
 MOST_SEEDS = 10_000
-_MOST_BARS = 10
 
 
 def runs(concept: Concept, request: Request, count: int) -> Iterator[Run]:
@@ -28,7 +27,7 @@ def runs(concept: Concept, request: Request, count: int) -> Iterator[Run]:
     scenario = concept.scenario(request.settings)
     if SEED.name not in request.settings:
         raise InputError(f"the scenario {scenario.name} has no seed, so luck plays no part in it")
-    first = request.settings.whole(SEED.name)
+    first = request.settings[SEED]
     for seed in range(first, first + count):
         reseeded = replace(request, settings=request.settings.but(seed=seed))
         yield scenario.figures(scenario.study(reseeded), reseeded)
@@ -64,24 +63,7 @@ def _quantiles(values: list[float], figure: Figure) -> list[str]:
 
 
 def _repeating(values: list[float]) -> bool:
-    return len(set(values)) <= min(_MOST_BARS, len(values) / 2)
-
-
-def _edges(values: list[float]) -> list[float]:
-    """Round edges for the bins. They grow by factors if even bins would put most in the first."""
-    low, high = min(values), max(values)
-    positive = [value for value in values if value > 0]
-    if low >= 0 and high > 10 * np.median(positive):
-        first, last = math.floor(math.log10(min(positive))), math.floor(math.log10(high))
-        decades = last - first + 1
-        digits = (1, 3) if 2 * decades <= _MOST_BARS else (1,)
-        powers = range(first, last + 1, math.ceil(decades / (_MOST_BARS + 1)))
-        edges = (float(f"{digit}e{power}") for power in powers for digit in digits)
-        return [0, *edges, float(f"1e{powers[-1] + powers.step}")]
-    narrowest = (high - low) / (_MOST_BARS - 1)
-    step = min(one_two_five(narrowest, 10 * narrowest))
-    counts = range(math.floor(low / step) - 1, math.floor(high / step) + 3)
-    return [without_dust(count * step) for count in counts]
+    return len(set(values)) <= min(MOST_BINS, len(values) / 2)
 
 
 def _edge_text(edge: float, figure: Figure) -> str:
@@ -95,15 +77,12 @@ def _edge_text(edge: float, figure: Figure) -> str:
 def _bins(values: list[float], figure: Figure) -> list[tuple[str, int, bool]]:
     """A histogram: each bin's label, its count, and whether this seed is in it."""
     tally = Counter(values)
-    few = len(tally) <= (_MOST_BARS if isinstance(figure.value, int) else 1)
+    few = len(tally) <= (MOST_BINS if isinstance(figure.value, int) else 1)
     if few or _repeating(values):
         return [(_written(v, figure), n, v == values[0]) for v, n in sorted(tally.items())]
-    edges = _edges(values)
-    places = [bisect_right(edges, value) - 1 for value in values]
-    ends = [_edge_text(edge, figure) for edge in edges]
     return [
-        (f"{ends[i]} to {ends[i + 1]}", places.count(i), i == places[0])
-        for i in range(min(places), max(places) + 1)
+        (f"{_edge_text(low, figure)} to {_edge_text(high, figure)}", n, low <= values[0] < high)
+        for (low, high), n in histogram(values).items()
     ]
 
 
@@ -145,7 +124,7 @@ def spread(done: Sequence[Run], headline: str) -> Scene:
     main = next((f for f in figures if f.name == headline), figures[0])
     values = _numbers(done, main.name)
     bins = _bins(values, main)
-    histogram = Bars(
+    bars = Bars(
         "spread",
         f'How many seeds give each value of "{_name(main)}"',
         Axis(0, max(count for _, count, _ in bins), whole=True),
@@ -162,4 +141,4 @@ def spread(done: Sequence[Run], headline: str) -> Scene:
     ]
     header = ["", "this seed", "low (5%)", "median", "high (95%)"]
     table = Table("quantiles", f"Over {counted(len(done), 'seed')}", header, rows)
-    return Scene([], _sentence(values, main), [histogram, table])
+    return Scene([], _sentence(values, main), [bars, table])

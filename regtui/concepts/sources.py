@@ -4,29 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request
-from regtui.controls import Number, evenly
+from regtui.concepts.concept import Needs, Request, Scenario, Study
+from regtui.controls import SEED, Control, Number
 from regtui.engine.arrays import Vector
 from regtui.engine.experiments import datasets
-from regtui.engine.models.linear import Scaler
-from regtui.engine.models.polynomial import evaluate
-from regtui.engine.progress import Tick
+from regtui.engine.models.model import Predictor
+from regtui.engine.models.polynomial import Polynomial
+from regtui.engine.models.scaling import Scaler
+from regtui.engine.round_numbers import evenly
 from regtui.engine.rows import Dataset, Sample
-from regtui.engine.validation.scores import mean_squared_error
-from regtui.scene import Axis, Chart, Figure, Role, Series, View
+from regtui.engine.sweeps.sweep import Truth
+from regtui.scene import Axis, Chart, Figure, Role, Series, View, counted
 
-_QUICK_ROWS = 5000
+_MOST_DRAWN = 500
 SINE_REACH = 1.75
 """How far a picture of the sine runs above and below 0."""
 
 DEGREE = Number(
     "degree", "How bendy the curve may be: 0 is flat, 1 a line, 2 has one bend.", 1, 0, 15, key="d"
 )
+DEGREES = range(DEGREE.high + 1)
 POINTS = Number(
     "points",
     "How many training points the model learns from.",
@@ -44,8 +47,6 @@ NOISE = Number(
     steps=(0.0, 0.05, *evenly(0.1, 1, 0.1)),
 )
 
-SINE_SUMMARY = "Noisy points around a sine wave, so the truth is known."
-DELIVERY_SUMMARY = "Delivery time by distance: 8 past orders to train on, 8 new to validate."
 TABLE_SUMMARY = "Your table: 70% of the rows train, 15% validate and 15% are sealed."
 
 
@@ -58,27 +59,24 @@ class Source:
     x_axis: Axis
     y_axis: Axis
     scale: Scaler
-    truth: Callable[[Vector], Vector] | None = None
+    truth: Truth | None = None
     code: str = ""
     """Python that makes `x`, `y`, `x_val` and `y_val`, with x scaled, for explain pages."""
     figures: Sequence[Figure] = ()
     notes: Sequence[str] = ()
     views: Sequence[View] = ()
+    degrees: range = DEGREES
 
-    def warn_if_slow(self, tick: Tick) -> None:
-        """Call this before fitting, so that a large table is fitted off the UI thread."""
-        if len(self.data.train) > _QUICK_ROWS:
-            tick(0, 1)
+    @property
+    def polynomial(self) -> Polynomial:
+        return Polynomial(self.scale)
+
+    @property
+    def degree_axis(self) -> Axis:
+        return Axis(0, self.degrees[-1], "degree", whole=True)
 
     def scaled(self, sample: Sample) -> Sample:
         return Sample(self.scale(sample.x), sample.y)
-
-    def predict(self, fit: Vector, x: Vector) -> Vector:
-        """A polynomial's values at these x, which are in their own units."""
-        return evaluate(fit, self.scale(x))
-
-    def error(self, fit: Vector, rows: Sample) -> float:
-        return mean_squared_error(self.predict(fit, rows.x), rows.y)
 
     @cached_property
     def grid(self) -> Vector:
@@ -86,36 +84,57 @@ class Source:
         evenly_spaced = np.linspace(self.x_axis.low, self.x_axis.high, 240)
         return np.sort(np.append(evenly_spaced, self.data.train.x[:30]))
 
-    @cached_property
-    def baseline(self) -> float:
-        """The validation error of the best constant guess."""
-        return float(self.data.validation.y.var())
+    def curve(self, fit: Predictor, label: str = "fit", role: Role = Role.MODEL) -> Series:
+        return Series(label, role, self.grid, fit.predict(self.grid))
 
-    @cached_property
-    def floor(self) -> float | None:
-        """The validation error of the truth itself, where that is known."""
-        if self.truth is None:
-            return None
-        return mean_squared_error(self.truth(self.data.validation.x), self.data.validation.y)
-
-    def chart(self, curves: Sequence[Series], test_open: bool = False) -> Chart:
-        """The rows and the truth, with these curves among them."""
-        data = self.data
-        held, label, role = (
-            (data.test, "test", Role.TEST)
-            if test_open
-            else (data.validation, "validation", Role.VALIDATION)
-        )
-        series = []
-        if self.truth is not None:
-            series.append(Series("truth", Role.TRUTH, self.grid, self.truth(self.grid)))
-        train, few = data.train, len(data.train) <= 50
-        series += [
+    def chart(
+        self, curves: Sequence[Series], test_open: bool = False, rows: Dataset | None = None
+    ) -> Chart:
+        """The truth, these curves, and the rows: its own, unless a tab divides them otherwise."""
+        rows = rows or self.data
+        held, role = (rows.test, Role.TEST) if test_open else (rows.validation, Role.VALIDATION)
+        train, held = (part[:: -(-len(part) // _MOST_DRAWN) or 1] for part in (rows.train, held))
+        series = [
+            *(
+                [Series("truth", Role.TRUTH, self.grid, self.truth(self.grid))]
+                if self.truth
+                else []
+            ),
             *curves,
-            Series(label, role, held.x, held.y, "cloud"),
-            Series("train", Role.TRAIN, train.x, train.y, "points" if few else "cloud"),
+            Series(role.value, role, held.x, held.y, "cloud"),
+            Series(
+                "train", Role.TRAIN, train.x, train.y, "points" if len(train) <= 50 else "cloud"
+            ),
         ]
-        return Chart("model", self.title, self.x_axis, self.y_axis, series)
+        return Chart("model", self.title, self.x_axis, self.y_axis, [s for s in series if len(s.x)])
+
+
+Load = Callable[[Request], Source]
+
+
+@dataclass(frozen=True)
+class CurveData:
+    """A `Source`, with all that a scenario on it must declare."""
+
+    name: str
+    summary: str
+    load: Load
+    test_set: Callable[[Request], Hashable]
+    needs: Needs | None = None
+
+    def scenario(self, study: Callable[..., Study], *controls: Control, **more: Any) -> Scenario:
+        """The scenario that shows `study(load, request)`."""
+        shown, sealed = partial(study, self.load), self.test_set
+        return Scenario(
+            self.name, self.summary, shown, controls, test_set=sealed, needs=self.needs, **more
+        )
+
+
+def crowding(degree: int, points: int) -> list[str]:
+    """A note, if the points are too few to fix a polynomial of this degree."""
+    if degree < points:
+        return []
+    return [f"Many curves of this degree fit {counted(points, 'point')}: the smallest weights win."]
 
 
 @cached(8)
@@ -132,15 +151,6 @@ def sine(n, seed):
     return Source(data, "A curve through noisy points", *axes, Scaler(), datasets.true_sine, code)
 
 
-def sine(request: Request) -> Source:
-    settings = request.settings
-    return sine_source(settings.whole("points"), settings.real("noise"), settings.whole("seed"))
-
-
-def sine_test_set(request: Request) -> Hashable:
-    return "sine", request.settings["noise"], request.settings["seed"]
-
-
 @cached(1)
 def delivery_source() -> Source:
     data = datasets.delivery()
@@ -150,16 +160,24 @@ def delivery_source() -> Source:
         for suffix, sample in (("", data.train), ("_val", data.validation))
     )
     axes = Axis(0, 24, "km"), Axis(0, 90)
-    return Source(data, "Minutes by distance", *axes, Scaler(12.0, 10.0), code=code)
-
-
-def delivery(request: Request) -> Source:
-    return delivery_source()
-
-
-def delivery_test_set(request: Request) -> Hashable:
-    return "delivery"
+    return Source(
+        data, "Minutes by distance", *axes, Scaler(12.0, 10.0), code=code, degrees=range(8)
+    )
 
 
 def _listed(values: Vector) -> str:
     return "[" + ", ".join(f"{value:g}" for value in values) + "]"
+
+
+SINE = CurveData(
+    "sine",
+    "Noisy points around a sine wave, so the truth is known.",
+    lambda asked: sine_source(asked.settings[POINTS], asked.settings[NOISE], asked.settings[SEED]),
+    lambda asked: ("sine", asked.settings[NOISE], asked.settings[SEED]),
+)
+DELIVERY = CurveData(
+    "delivery",
+    "Delivery time by distance: 8 past orders to train on, 8 new to validate.",
+    lambda _: delivery_source(),
+    lambda _: "delivery",
+)

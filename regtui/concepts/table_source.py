@@ -8,23 +8,21 @@ import numpy as np
 
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request
-from regtui.concepts.sources import Source
+from regtui.concepts.concept import ONE_FEATURE, Request
+from regtui.concepts.sources import TABLE_SUMMARY, CurveData, Source
+from regtui.controls import SEED
 from regtui.data.tables.columns import varies
 from regtui.data.tables.preparation import Prepared, prepare, prepare_curve
 from regtui.data.tables.table import Selection
-from regtui.engine.arrays import Vector
-from regtui.engine.models.linear import Scaler
+from regtui.engine.models.scaling import unit_range
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.validation.splits import holdout
-from regtui.scene import Figure, Prose, counted
+from regtui.scene import Figure, Prose, counted, shortened
 
 _QUICK_CELLS = 50_000
 _NOTE_WIDTH = 78
 _TITLE_WIDTH = 38
-# A held-out x any further from the training rows could overflow a polynomial of degree 15.
-_FURTHEST = 1e6
 
 
 def prepared(request: Request, *, numeric_target: bool = False) -> Prepared:
@@ -39,17 +37,17 @@ def prepared_curve(request: Request) -> Prepared:
 
 def table(request: Request) -> Source:
     """One feature against the target, with the rows split 70/15/15 by the seed."""
-    return _split(request.table, request.settings.whole("seed"), tick=request.tick)
+    return _source(request.table, request.settings[SEED], tick=request.tick)
 
 
 def whole_table(request: Request) -> Source:
     """As `table`, but every row is a training row. Its other two samples are empty."""
-    return _whole(request.table, tick=request.tick)
+    return _source(request.table, None, tick=request.tick)
 
 
 def table_test_set(request: Request) -> Hashable:
     selection = request.table
-    return selection.table, selection.target, request.settings["seed"]
+    return selection.table, selection.target, request.settings[SEED]
 
 
 def rows_figure(data: Prepared) -> Figure:
@@ -97,10 +95,6 @@ def about_table(selection: Selection, data: Prepared) -> Prose:
     return Prose("about", "About your table", [used, *data.notes, *selection.table.notes])
 
 
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
 @cached(2)
 def _prepared(selection: Selection, numeric_target: bool, *, tick: Tick) -> Prepared:
     cells = len(selection.table) * len(selection.features or selection.table.columns)
@@ -116,29 +110,19 @@ def _prepared_curve(selection: Selection, *, tick: Tick) -> Prepared:
     return prepare_curve(selection)
 
 
-@cached(4)
-def _split(selection: Selection, seed: int, *, tick: Tick) -> Source:
-    _announce(selection, tick)
-    data = _prepared_curve(selection, tick=tick)
-    rows = Sample(data.features[:, 0], data.targets)
-    parts = holdout(len(rows), np.random.default_rng(seed))
-    return _source(selection, data, Dataset(*(rows[part] for part in parts)))
-
-
-@cached(2)
-def _whole(selection: Selection, *, tick: Tick) -> Source:
-    _announce(selection, tick)
-    data = _prepared_curve(selection, tick=tick)
-    rows = Sample(data.features[:, 0], data.targets)
-    return _source(selection, data, Dataset(rows, rows[:0], rows[:0]))
-
-
 def _announce(selection: Selection, tick: Tick) -> None:
     if len(selection.table) > _QUICK_CELLS:
         tick(0, 1)
 
 
-def _source(selection: Selection, data: Prepared, rows: Dataset) -> Source:
+@cached(6)
+def _source(selection: Selection, seed: int | None, *, tick: Tick) -> Source:
+    _announce(selection, tick)
+    data = _prepared_curve(selection, tick=tick)
+    every = Sample(data.features[:, 0], data.targets)
+    rows = Dataset(every, every[:0], every[:0])
+    if seed is not None:
+        rows = Dataset(*(every[part] for part in holdout(len(every), np.random.default_rng(seed))))
     feature, unsealed = data.names[0], rows.train + rows.validation
     is_date = selection.table.column(feature).kind == "date"
     notes: Sequence[str] = table_notes(selection, data)
@@ -151,15 +135,11 @@ def _source(selection: Selection, data: Prepared, rows: Dataset) -> Source:
         shortened(f"{target} by {feature}", _TITLE_WIDTH),
         around(unsealed.x, f"{feature} (days since 1970)" if is_date else feature),
         around(unsealed.y, margin=0.1),
-        _to_unit_range(rows.train.x, data.features[:, 0]),
+        unit_range(rows.train.x, data.features[:, 0]),
         figures=[rows_figure(data)],
         notes=notes,
         views=[about_table(selection, data)],
     )
 
 
-def _to_unit_range(train: Vector, every: Vector) -> Scaler:
-    """The scaler that takes the training x to −1 … 1, whatever their unit."""
-    centre, reach = float(train.max() + train.min()) / 2, float(np.ptp(train)) / 2
-    furthest = float(np.abs(every - centre).max())
-    return Scaler(centre, max(reach or abs(centre) or 1.0, furthest / _FURTHEST))
+TABLE = CurveData("table", TABLE_SUMMARY, table, table_test_set, ONE_FEATURE)

@@ -19,12 +19,11 @@ from regtui.render.lines import (
 )
 from regtui.render.theme import Theme
 from regtui.render.views import view_lines
-from regtui.scene import Chart, Figure, Images, Role, Scene, Verdict, View
+from regtui.scene import Chart, Figure, Images, Role, Scene, Tone, Verdict, View
 
 _NARROWEST_VIEW, _SHORTEST_VIEW, _GAP = 30, 14, 2
 _PRINTED_CHART = 17
 _SYMBOLS = {"lambda": "λ"}
-_GOOD_CODES = {"good", "correct", "cured", "clean", "healthy", "sound", "helps"}
 
 
 def control_label(control: Control) -> str:
@@ -98,7 +97,7 @@ def verdict_lines(verdict: Verdict, width: int, theme: Theme) -> list[Line]:
     lead, colon, rest = text.partition(": ")
     if not colon or len(lead) > 32:
         return wrap([(text, Role.PLAIN)], width)
-    style = Role.GOOD if verdict.code in _GOOD_CODES else TITLE
+    style = Role.GOOD if verdict.tone is Tone.GOOD else TITLE
     return wrap([(lead + ":", style), (" " + rest, Role.PLAIN)], width)
 
 

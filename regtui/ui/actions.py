@@ -77,7 +77,7 @@ def _not_in_walkthrough(explorer: Explorer) -> str:
 
 
 def _no_table(explorer: Explorer) -> str:
-    if explorer.guide or not explorer.session.scenario.needs.startswith("table"):
+    if explorer.guide or not explorer.session.scenario.roles:
         return "c picks chapters in the walkthrough, and columns when a table is shown."
     return ""
 

@@ -26,11 +26,8 @@ def column_picker(session: Session, show: Show, changed: Callable[[], None]) -> 
     if role := session.scenario.unchosen(session.files):
         return _picker(session, role, show, changed)
     chosen = _selection(session)
-    roles = {"target": chosen.target}
-    if session.concept.fits_one_feature:
-        roles["feature"] = ", ".join(chosen.features)
-    if session.tab == "leaks":
-        roles |= {"group": chosen.group, "time": chosen.time}
+    names = vars(chosen) | {"feature": ", ".join(chosen.features)}
+    roles = {role: names[role] for role in session.scenario.roles}
 
     def ask(role: str) -> None:
         show(_picker(session, role, show, changed))

@@ -66,7 +66,7 @@ class Explorer:
     def selected(self) -> Control | None:
         """The control that Left and Right adjust."""
         controls = {control.name: control for control in self.adjustable}
-        names = [self._selected, self.session.concept.main, *list(controls)[1:], *controls]
+        names = [self._selected, self.session.main, *list(controls)[1:], *controls]
         return next((controls[name] for name in names if name in controls), None)
 
     def scene(self) -> Scene | None:

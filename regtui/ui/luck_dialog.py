@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from regtui.concepts import luck
 from regtui.concepts.concept import Concept, Request
+from regtui.controls import SEED
 from regtui.engine.progress import Tick
 from regtui.render.lines import TITLE, Line, at_least, wrapped
 from regtui.render.page import printed_views, verdict_lines
@@ -24,7 +25,7 @@ class LuckDialog(Reader):
     ) -> None:
         super().__init__(opener, self._so_far)
         self._headline = concept.scenario(request.settings).luck
-        self._first = request.settings.whole("seed")
+        self._first = request.settings[SEED]
         self._runs: list[luck.Run] = []
         # Other seeds have other test sets, and nobody asked to open those.
         request = replace(request, test_open=False)

@@ -12,7 +12,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from regtui.engine.experiments.bias_variance import JUDGED_AT, decompose, training_sets
 from regtui.engine.experiments.datasets import sine_sample, true_sine
-from regtui.engine.models.polynomial import errors_on, sweep_degrees
+from regtui.engine.models.polynomial import errors_on
+from regtui.engine.sweeps.degrees import sweep_degrees
 from regtui.engine.sweeps.folds import fold_errors
 from regtui.engine.validation.splits import in_turn, k_folds
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from regtui.concepts.judging import Candidate, judge
 from sklearn.linear_model import Ridge
 
-from regtui.concepts.judging import Candidate, judge
 from regtui.engine.experiments import datasets
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps.penalties import sweep_penalties
@@ -54,7 +54,7 @@ def test_a_quarter_above_the_best_is_the_edge_of_good():
 @pytest.mark.parametrize("tab", ["fit", "ridge"])
 def test_axes_hold_still_under_the_main_key(tab):
     session, axes = Session(tab), set()
-    while session.step(session.concept.main, 1):
+    while session.step(session.main, 1):
         axes.add(tuple((view.x, view.y) for view in session.scene().views[:2]))
     assert len(axes) == 1
 

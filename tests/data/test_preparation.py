@@ -3,7 +3,7 @@ import pytest
 
 from regtui.data.tables.preparation import prepare, prepare_curve, usable_features, usable_targets
 from regtui.data.tables.table import Selection
-from regtui.engine.models.linear import standardiser
+from regtui.engine.models.scaling import standardiser
 from regtui.errors import InputError
 from tests.made_tables import table_of
 

@@ -5,12 +5,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 
 from regtui.engine.experiments.datasets import sine_sample
 from regtui.engine.sweeps import folds as cross_validation
-from regtui.engine.sweeps.folds import (
-    fold_errors,
-    held_out_errors,
-    leave_one_out_errors,
-    summarised,
-)
+from regtui.engine.sweeps.folds import fold_errors, held_out_errors, leave_one_out_errors
+from regtui.engine.validation.cross_validation import summarised
 from regtui.engine.validation.splits import in_turn, k_folds
 
 

@@ -5,7 +5,10 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from regtui.engine.models.linear import LinearModel, ridge, ridge_path, ridge_weights, standardiser
+from regtui.engine.models.linear import LinearModel, ridge_path
+from regtui.engine.models.ridge import ridge
+from regtui.engine.models.scaling import standardiser
+from regtui.engine.sweeps.penalties import ridge_weights
 
 
 def problem(kind, seed):

@@ -4,13 +4,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from regtui.engine.models.neighbours import (
-    knn_classify,
-    knn_regress,
-    nearest,
-    running_votes,
-    sweep_neighbours,
-)
+from regtui.engine.models.neighbours import knn_classify, knn_regress, nearest
+from regtui.engine.sweeps.neighbours import running_votes, sweep_neighbours
 
 
 @pytest.mark.parametrize("features", [1, 2, 4, 5, 30])

@@ -11,11 +11,10 @@ from regtui.engine.models.polynomial import (
     errors_on,
     evaluate,
     fit_polynomial,
-    orthonormal_powers,
     powers,
     simplest_best,
-    sweep_degrees,
 )
+from regtui.engine.sweeps.degrees import orthonormal_powers, sweep_degrees
 
 
 @pytest.mark.parametrize("penalty", [0, 1e-6, 0.1, 1e9])

@@ -23,7 +23,7 @@ def test_a_point_lies_level_with_its_ticks():
     assert row.index("o") == lines[-1].index("4")
 
 
-@pytest.mark.parametrize("look", list(Theme))
+@pytest.mark.parametrize("theme", list(Theme))
 def test_a_line_passes_through_its_own_points(theme):
     x, y = [0, 3, 7, 10], [1, 9, 2, 8]
     line = drawn(Series("", Role.MODEL, x, y), theme=theme)
@@ -94,7 +94,7 @@ def test_only_an_exact_zero_draws_no_bar():
     assert lines[3].rindex("█") < lines[2].index("▏")
 
 
-@pytest.mark.parametrize("look", list(Theme))
+@pytest.mark.parametrize("theme", list(Theme))
 def test_users_text_stays_text_and_keeps_its_width(theme):
     names = ["price [/kg]", "\x1b[2Jwiped", "\x9b31m", "体重" * 30, "a\u202eb"]
     lines = view_lines(Table("t", names[1], ["name"], [[name] for name in names]), 30, 9, theme)

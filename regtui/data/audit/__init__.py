@@ -8,10 +8,11 @@ import numpy as np
 
 from regtui.data.audit import rows
 from regtui.data.audit.case import AuditedTable, audited_table
-from regtui.data.audit.scoring import FOLDS, MOST_ROWS, Score, scored
+from regtui.data.audit.scoring import FOLDS, MOST_ROWS, scored
 from regtui.data.audit.suspects import Lineup, lineup
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick, silent
+from regtui.engine.validation.scores import Score
 
 _STAGES = 7
 _STEPS = 100

@@ -11,7 +11,7 @@ from regtui.data.audit.copies import copies_by_chance, first_copies, later_copie
 from regtui.data.audit.scoring import (
     FOLDS,
     MOST_ROWS,
-    Score,
+    clearly_above,
     forward_splits,
     sample_of_clusters,
     scored,
@@ -21,6 +21,7 @@ from regtui.data.audit.skill import correlation, places, ranks
 from regtui.data.tables.columns import filled, in_safe_units, varies
 from regtui.data.tables.table import Column, DataTable
 from regtui.engine.arrays import Indices, Vector
+from regtui.engine.validation.scores import Score
 from regtui.engine.validation.splits import group_folds, in_turn
 from regtui.errors import InputError
 
@@ -180,7 +181,7 @@ def by_group(case: AuditedTable, rng: np.random.Generator) -> Parting:
     task, groups = case.task(case.labelled[sample]), groups[sample]
     folds = group_folds(groups, min(FOLDS, len(np.unique(groups))), rng)
     scores = ScorePair(scored(task, task.shuffled(rng)), scored(task, in_turn(folds)))
-    return _parting(column, values, scores, scores.leaky.clearly_above(scores.honest))
+    return _parting(column, values, scores, clearly_above(scores.leaky, scores.honest))
 
 
 def by_time(case: AuditedTable, rng: np.random.Generator) -> Parting:
@@ -198,12 +199,12 @@ def by_time(case: AuditedTable, rng: np.random.Generator) -> Parting:
     shuffled = task.shuffled(rng)
     leaky, with_clock = scored(task, shuffled), scored(clocked, shuffled)
     # Whoever shuffles would keep the time itself as a feature if it raised their score.
-    if with_clock.clearly_above(leaky):
+    if clearly_above(with_clock, leaky):
         task, leaky = clocked, with_clock
     scores = ScorePair(leaky, scored(task, forward_splits(times)))
     # Training on the past alone also means fewer rows. Shuffled times cost just as many.
     control = scored(task, forward_splits(rng.permutation(times)))
-    leaks = all(score.clearly_above(scores.honest) for score in (scores.leaky, control))
+    leaks = all(clearly_above(score, scores.honest) for score in (scores.leaky, control))
     return _parting(column, values, scores, leaks)
 
 

@@ -12,8 +12,9 @@ from regtui.data.tables.columns import filled, varies
 from regtui.data.tables.preparation import MOST_CATEGORIES, encoded
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Matrix, Vector
-from regtui.engine.models.linear import standardiser
-from regtui.engine.models.neighbours import nearest
+from regtui.engine.models.scaling import standardiser
+from regtui.engine.sweeps.neighbours import nearest_in_batches
+from regtui.engine.validation.scores import Score
 from regtui.engine.validation.splits import in_turn, k_folds, stratified_folds
 
 FOLDS = 5
@@ -25,15 +26,8 @@ _FEWEST_CLUSTERS = 15
 Splits = Iterable[tuple[Indices, Indices]]
 
 
-@dataclass(frozen=True)
-class Score:
-    value: float
-    error: float
-    """Its standard error."""
-    rows: int
-
-    def clearly_above(self, other: Score) -> bool:
-        return self.value - other.value > max(0.02, 2 * float(np.hypot(self.error, other.error)))
+def clearly_above(score: Score, other: Score) -> bool:
+    return score.value - other.value > max(0.02, score.luck_with(other))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +49,7 @@ class Task:
         return list(in_turn(parts))
 
 
-Model = Callable[[Task, Matrix], Vector]
+Learner = Callable[[Task, Matrix], Vector]
 
 
 def task_of(columns: Sequence[Column], target: Column, classes: bool, rows: Indices) -> Task:
@@ -76,7 +70,7 @@ def task_of(columns: Sequence[Column], target: Column, classes: bool, rows: Indi
 
 def memoriser(train: Task, queries: Matrix) -> Vector:
     """1-NN: the target of the most similar training row. It profits most from a twin."""
-    return train.targets[nearest(train.features, queries, 1)[:, 0]]
+    return train.targets[nearest_in_batches(train.features, queries, 1)[:, 0]]
 
 
 def linear(train: Task, queries: Matrix) -> Vector:
@@ -88,7 +82,7 @@ def linear(train: Task, queries: Matrix) -> Vector:
     return np.asarray(labels[fits.argmax(axis=1)] if train.classes else fits[:, 0], float)
 
 
-def scored(task: Task, splits: Splits, model: Model = memoriser) -> Score:
+def scored(task: Task, splits: Splits, model: Learner = memoriser) -> Score:
     """The score over all held-out rows, with features standardised on each training part."""
     said, true = [], []
     for train, held in splits:

@@ -10,10 +10,11 @@ from regtui.data.audit.case import AuditedTable, in_rows
 from regtui.data.audit.formulas import Formula, formulas
 from regtui.data.audit.gaps import MOSTLY_ZERO, Telltale, outcome_bands, telltale
 from regtui.data.audit.giveaways import Giveaway, Pair, giveaway
-from regtui.data.audit.scoring import MOST_ROWS, Score, linear, memoriser, scored, turns
+from regtui.data.audit.scoring import MOST_ROWS, linear, memoriser, scored, turns
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices
 from regtui.engine.progress import Tick
+from regtui.engine.validation.scores import Score
 
 _MOST_SCORED = 5
 

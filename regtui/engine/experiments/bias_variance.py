@@ -8,8 +8,10 @@ import numpy as np
 
 from regtui.engine.arrays import Mask, Matrix, Vector
 from regtui.engine.experiments.datasets import true_sine
-from regtui.engine.models.polynomial import evaluate, sweep_degrees
+from regtui.engine.models.polynomial import evaluate
 from regtui.engine.rows import Sample
+from regtui.engine.sweeps.degrees import sweep_degrees
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 
 JUDGED_AT: Vector = np.linspace(-0.95, 0.95, 60)
 
@@ -22,6 +24,8 @@ class Decomposition:
     bias_squared_at: Matrix
     variance_at: Matrix
     noise_variance: float
+    curve: ErrorCurve
+    """By degree: the mean training error, and the error to expect on a new noisy point."""
 
     @property
     def bias_squared(self) -> Vector:
@@ -30,11 +34,6 @@ class Decomposition:
     @property
     def variance(self) -> Vector:
         return np.asarray(self.variance_at.mean(axis=-1), float)
-
-    @property
-    def total(self) -> Vector:
-        """The mean squared error to expect on a new noisy point."""
-        return self.bias_squared + self.variance + self.noise_variance
 
     @property
     def bias_is_hidden(self) -> Mask:
@@ -57,6 +56,15 @@ def training_sets(sets: int, points: int, noise: float, rng: np.random.Generator
 
 def decompose(sets: Sample, noise: float, max_degree: int, penalty: float = 0.0) -> Decomposition:
     """Bias is how far the mean fit is from the truth; variance, how far each is from the mean."""
-    predictions = evaluate(sweep_degrees(sets.x, sets.y, max_degree, penalty), JUDGED_AT)
-    bias = predictions.mean(axis=0) - true_sine(JUDGED_AT)
-    return Decomposition(predictions, bias**2, predictions.var(axis=0), noise**2)
+    fits, truth = sweep_degrees(sets.x, sets.y, max_degree, penalty), true_sine(JUDGED_AT)
+    predictions = evaluate(fits, JUDGED_AT)
+    bias_squared, variance = (predictions.mean(axis=0) - truth) ** 2, predictions.var(axis=0)
+    curve = ErrorCurve(
+        np.arange(max_degree + 1.0),
+        knob_stiffens=False,
+        train=((evaluate(fits, sets.x) - sets.y[:, None]) ** 2).mean(axis=(0, 2)),
+        validation=bias_squared.mean(axis=1) + variance.mean(axis=1) + noise**2,
+        constant=Errors(float(sets.y.var(axis=1).mean()), float(truth.var()) + noise**2),
+        noise=Errors(noise**2, noise**2),
+    )
+    return Decomposition(predictions, bias_squared, variance, noise**2, curve)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from regtui.engine.arrays import Vector
+from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.rows import Dataset, Sample
 
 HELD_OUT = 300
@@ -79,3 +79,22 @@ def routes(seed: int = 0) -> Dataset:
         return Sample(np.column_stack([km, stops]), minutes)
 
     return Dataset(sample(20), sample(HELD_OUT), sample(HELD_OUT))
+
+
+MAX_WIDTH = 400
+
+
+def ten_inputs(points: int, noise: float, seed: int) -> tuple[Dataset, Matrix]:
+    """y = Σx / √10 plus noise, with no test rows; and a random direction for each hidden unit."""
+    rng = np.random.default_rng(seed)
+
+    def sample(count: int) -> Sample:
+        x = rng.standard_normal((count, 10))
+        return Sample(x, true_sum(x) + rng.normal(0, noise, count))
+
+    train, validation = sample(points), sample(500)
+    return Dataset(train, validation, train[:0]), rng.normal(0, 1 / np.sqrt(10), (10, MAX_WIDTH))
+
+
+def true_sum(x: Matrix) -> Vector:
+    return np.asarray(x.sum(axis=1) / np.sqrt(10))

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.neighbours import knn_classify
 from regtui.engine.rows import Dataset, Sample
+from regtui.engine.sweeps.neighbours import classify_in_batches
 
 LETTERS = "bd"
 SHIFTS = tuple(product((0, -1, 1), repeat=2))
@@ -63,4 +63,4 @@ AUGMENTATIONS: dict[str, Callable[[Sample], Sample]] = {
 
 def read(train: Sample, images: Matrix) -> Vector:
     """Give each image the label of the training image most like it."""
-    return knn_classify(train.x, train.y, images, 1)
+    return classify_in_batches(train.x, train.y, images, 1)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regtui.engine.arrays import Indices, Matrix
-from regtui.engine.models.polynomial import errors_on, sweep_degrees
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Sample
+from regtui.engine.sweeps.degrees import degree_errors, sweep_degrees
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 
 DRAWS = 25
 _ROWS_PER_SIZE = 250_000
@@ -36,6 +37,12 @@ class LearningCurve:
     train: Matrix
     validation: Matrix
 
+    def with_most_rows(self, draw: ErrorCurve) -> ErrorCurve:
+        """The typical curve by degree at the largest size, on the rows that validated a `draw`."""
+        noise = draw.noise and Errors(draw.noise.validation, draw.noise.validation)
+        constant = Errors(self.train[-1, 0], draw.constant.validation)
+        return ErrorCurve(draw.knobs, False, self.train[-1], self.validation[-1], constant, noise)
+
 
 def fit_draws(
     draw: Callable[[int, np.random.Generator], Sample],
@@ -55,14 +62,14 @@ def fit_draws(
             tick(done, len(sizes))
             sample = draw(size, rng)
             fits.append(sweep_degrees(sample.x, sample.y, max_degree))
-            errors.append(errors_on(fits[-1], sample.x, sample.y))
+            errors.append(degree_errors(fits[-1], sample))
         fitted.append(Draws(size, np.array(fits), np.array(errors)))
     return tuple(fitted)
 
 
 def learning_curve(fitted: Sequence[Draws], validation: Sample) -> LearningCurve:
     """Score every fit on the same validation rows, and take the median at each size."""
-    errors = errors_on(np.concatenate([draws.fits for draws in fitted]), validation.x, validation.y)
+    errors = degree_errors(np.concatenate([draws.fits for draws in fitted]), validation)
     by_size = np.split(errors, np.cumsum([len(draws.fits) for draws in fitted])[:-1])
     return LearningCurve(
         sizes=np.array([draws.size for draws in fitted]),

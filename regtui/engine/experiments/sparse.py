@@ -8,6 +8,8 @@ import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.rows import Sample
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
+from regtui.engine.validation.scores import mean_squared_errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +28,22 @@ class KnownWeights:
         errors: Vector = ((weights - self.truth) ** 2).sum(axis=-1) + self.noise**2
         return np.where(errors > 1e-16 * (self.truth @ self.truth), errors, 0.0)
 
+    def train_errors(self, weights: Matrix) -> Vector:
+        return mean_squared_errors(weights @ self.train.x.T, self.train.y)
+
+    def error_curve(self, penalties: Vector, weights: Matrix) -> ErrorCurve:
+        """From a row of weights for each λ."""
+        marks = np.stack([0 * self.truth, self.truth])
+        constant, noise = map(Errors, self.train_errors(marks), self.expected_errors(marks))
+        errors = self.train_errors(weights), self.expected_errors(weights)
+        return ErrorCurve(penalties, True, *errors, constant, noise)
+
 
 def sparse(points: int, noise: float, rng: np.random.Generator) -> KnownWeights:
     """Ten features, of which only the first three matter."""
     truth = np.array([3, -2, 1.5, 0, 0, 0, 0, 0, 0, 0])
     x = rng.standard_normal((points, len(truth)))
     return KnownWeights(Sample(x, x @ truth + rng.normal(0, noise, points)), truth, noise)
-
-
-def soft_threshold(weights: Vector, penalty: float) -> Vector:
-    """What L1 leaves of orthonormal features' weights: each moves λ toward 0, and stops there."""
-    return weights - np.clip(weights, -penalty, penalty)
 
 
 def orthonormal() -> KnownWeights:

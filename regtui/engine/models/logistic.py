@@ -5,14 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.linear import LinearModel, standardiser
+from regtui.engine.models.linear import LinearModel
+from regtui.engine.models.scaling import standardiser
 from regtui.engine.validation.scores import cross_entropy, sigmoid
 
 _MOST_STEPS = 100
 _SETTLED = 1e-10
 
 
-def logistic(features: Matrix, labels: Vector, penalty: float = 1.0) -> LinearModel:
+def fit_logistic(features: Matrix, labels: Vector, penalty: float = 1.0) -> LinearModel:
     """Minimise Σ cross-entropy + ½λ‖w‖² by Newton's method. The model predicts logits.
 
     The intercept is not penalised, and scikit-learn's C is 1/λ. With λ = 0 and classes that a

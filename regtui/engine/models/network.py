@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.models.model import Model
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Sample
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 from regtui.engine.validation.scores import cross_entropies, cross_entropy, sigmoid
 
 HIDDEN = 64
+COIN_TOSS = float(np.log(2))
+"""The loss of answering 50% every time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,9 @@ class Network:
         """Above 0, the network says class 1. A `mask` from `dropout_mask` silences units."""
         hidden = self.hidden(x)
         return (hidden if mask is None else hidden * mask) @ self.w2 + self.b2
+
+    def predict(self, x: Matrix) -> Vector:
+        return self.logits(x)
 
     def loss(self, sample: Sample, mask: Matrix | None = None) -> float:
         return cross_entropy(self.logits(sample.x, mask), sample.y)
@@ -62,6 +69,10 @@ class Training:
     networks: list[Network]
     train_loss: Vector
     validation_loss: Vector
+
+    def error_curve(self) -> ErrorCurve:
+        epochs, toss = np.arange(len(self.networks), dtype=float), Errors(COIN_TOSS, COIN_TOSS)
+        return ErrorCurve(epochs, False, self.train_loss, self.validation_loss, toss)
 
 
 @dataclass(frozen=True)
@@ -145,3 +156,22 @@ def _batches(train: Sample, size: int | None, rng: np.random.Generator) -> list[
         return [train]
     order = rng.permutation(len(train))
     return [train[order[start : start + size]] for start in range(0, len(train), size)]
+
+
+@dataclass(frozen=True)
+class NeuralNetwork(Model[Network]):
+    """The knob is how many epochs it trains for. The error is the cross-entropy of its logits."""
+
+    recipe: Recipe
+    seed: int
+
+    def fit(self, rows: Sample, knob: float) -> Network:
+        recipe, rng = replace(self.recipe, epochs=int(knob) + 1), np.random.default_rng(self.seed)
+        return train_network(rows, rows, recipe, rng).networks[-1]
+
+    def error(self, predictions: Vector, targets: Vector) -> float:
+        return cross_entropy(predictions, targets)
+
+    def constant_error(self, targets: Vector) -> float:
+        shares = np.unique(targets, return_counts=True)[1] / len(targets)
+        return float(-shares @ np.log(shares))

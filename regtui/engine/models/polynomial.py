@@ -1,22 +1,16 @@
-"""Polynomials in one variable. Scale x to about ±1 first, or its powers lose their digits.
+"""A polynomial is a weighted sum of the powers of x. Scale x to about ±1 first."""
 
-Leading axes of `x` and `y` are a batch of separate training sets.
-"""
-
-from __future__ import annotations
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
-from regtui.engine.arrays import Mask, Matrix, Vector
-from regtui.engine.models.linear import LinearModel, ridge_weights
-from regtui.engine.validation.scores import mean_squared_errors
-
-# A power of x that adds less than this share of itself to the lower ones is not determined.
-_NOTHING_NEW = 1e-12
-# One that adds less than this in all would need a weight so large that errors overflow.
-_TINY = 1e-30
-_ROWS_AT_ONCE = 2048
+from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.models.linear import LinearModel
+from regtui.engine.models.model import Model
+from regtui.engine.models.ridge import ridge
+from regtui.engine.models.scaling import Scaler
+from regtui.engine.rows import Sample
 
 
 def powers(x: Vector, degree: int) -> Matrix:
@@ -29,55 +23,14 @@ def fit_polynomial(x: Vector, y: Vector, degree: int, penalty: float = 0.0) -> V
 
     Where several fit equally well, these have the smallest c₁² + c₂² + ...
     """
-    return sweep_degrees(x, y, degree, penalty)[..., degree, :]
-
-
-def sweep_degrees(x: Vector, y: Vector, max_degree: int, penalty: float = 0.0) -> Matrix:
-    """`fit_polynomial` for every degree at once: row d holds degree d's, then zeros."""
-    size, mean = max_degree + 1, y.mean(axis=-1, keepdims=True)
-    triangle = _condensed(x, y - mean, max_degree, penalty)
-    r, targets = triangle[..., :size, :size], triangle[..., :size, size]
-    known = _determined(r, None if penalty else x)
-    solved = int(known.sum(axis=-1).min())
-
-    # QR has made each power orthogonal to the lower ones. Raising the degree then adds one
-    # term and leaves the others alone, so a running sum gives every degree.
-    fits = np.zeros((*x.shape[:-1], size, size))
-    terms = np.linalg.inv(r[..., :solved, :solved]) * targets[..., None, :solved]
-    fits[..., :solved, :solved] = np.cumsum(terms, axis=-1).swapaxes(-1, -2)
-
-    # Past that, the points leave a choice. Row 0 of R alone holds the intercept.
-    r = r * known[..., None]
-    rest = slice(1, max(2, known.sum(axis=-1).max()))
-    for degree in range(solved, size):
-        used = slice(1, degree + 1)
-        weights = ridge_weights(r[..., rest, used], targets[..., rest], np.zeros(1))[..., 0, :]
-        fits[..., degree, used] = weights
-        fits[..., degree, 0] = -(r[..., 0, used] * weights).sum(axis=-1) / r[..., 0, 0]
-    fits[..., 0] += mean
-    return fits
-
-
-def errors_on(fits: Matrix, x: Vector, y: Vector) -> Matrix:
-    """The mean squared error on these points of each row of coefficients in `fits`."""
-    size, mean = fits.shape[-1], y.mean()
-    triangle = _condensed(x, y - mean, size - 1)
-    predictions = (fits - mean * np.eye(size)[0]) @ triangle[:, :size].T
-    return mean_squared_errors(predictions, triangle[:, size]) * (len(triangle) / len(y))
-
-
-def simplest_best(errors: Vector) -> int:
-    """The place of the least error. Of several that differ only by rounding, the first."""
-    return int(np.argmax(errors <= errors.min() * (1 + 1e-9)))
-
-
-def orthonormal_powers(x: Vector, max_degree: int) -> Matrix:
-    """Unit columns at right angles, of which the first d + 1 make any polynomial of degree d.
-
-    They stop short of `max_degree` where the points determine no further power.
-    """
-    q, r = np.linalg.qr(polyvander(x, min(max_degree, len(x) - 1)))
-    return np.asarray(q[:, : _determined(r, x).sum()], float)
+    if x.ndim > 1:  # a row for each of several training sets
+        return np.array([fit_polynomial(*one, degree, penalty) for one in zip(x, y, strict=True)])
+    features, units = powers(x, degree), np.ones(degree)
+    if penalty == 0 and degree < len(np.unique(x)):
+        # Only one fit is best, so units cannot change it. These keep x^9 from drowning x.
+        units = np.abs(features).max(axis=0)
+    fitted = ridge(features / units, y, penalty)
+    return np.append(fitted.intercept, fitted.weights / units)
 
 
 def evaluate(coefficients: Matrix, x: Vector) -> Matrix:
@@ -86,33 +39,26 @@ def evaluate(coefficients: Matrix, x: Vector) -> Matrix:
     return values
 
 
-def as_model(coefficients: Vector) -> LinearModel:
-    """The polynomial as a linear model on `powers(x, degree)`."""
-    return LinearModel(coefficients[1:], float(coefficients[0]))
+@dataclass(frozen=True)
+class Powers:
+    """The features of a polynomial in x, which is scaled first."""
+
+    degree: int
+    scale: Scaler
+
+    def __call__(self, x: Vector) -> Matrix:
+        return powers(self.scale(x), self.degree)
 
 
-def _condensed(x: Vector, y: Vector, degree: int, penalty: float = 0.0) -> Matrix:
-    """R from the QR of the columns 1, x, ..., x^degree, y.
+@dataclass(frozen=True)
+class Polynomial(Model[LinearModel]):
+    """The knob is the degree."""
 
-    Q only rotates, so every polynomial has the same sum of squared misses on the few rows of
-    R as on all the points.
-    """
-    # A penalty is one more row for each weight, which misses by √λ times that weight.
-    taxes = np.sqrt(penalty) * np.diag([0.0, *np.ones(degree), 0.0])
-    triangle = np.broadcast_to(taxes, (*x.shape[:-1], *taxes.shape))
-    for start in range(0, x.shape[-1], _ROWS_AT_ONCE):
-        block = slice(start, start + _ROWS_AT_ONCE)
-        rows = np.concatenate([polyvander(x[..., block], degree), y[..., block, None]], axis=-1)
-        triangle = np.asarray(np.linalg.qr(np.concatenate([rows, triangle], axis=-2), mode="r"))
-    return triangle
+    scale: Scaler = field(default_factory=Scaler)
 
+    def fit(self, rows: Sample, knob: float) -> LinearModel:
+        return self.with_coefficients(fit_polynomial(self.scale(rows.x), rows.y, int(knob)))
 
-def _determined(r: Matrix, x: Vector | None) -> Mask:
-    """Which powers add something to the lower ones. Points at n different x determine n."""
-    novelty = np.abs(np.diagonal(r, axis1=-2, axis2=-1))
-    new = novelty > np.maximum(_NOTHING_NEW * np.linalg.norm(r, axis=-2), _TINY)
-    if x is not None:
-        steps = np.count_nonzero(np.diff(np.sort(x)), axis=-1, keepdims=True)
-        new &= np.arange(r.shape[-1]) <= steps
-    determined: Mask = np.logical_and.accumulate(new, axis=-1)
-    return determined
+    def with_coefficients(self, coefficients: Vector) -> LinearModel:
+        intercept, weights = float(coefficients[0]), coefficients[1:]
+        return LinearModel(weights, intercept, Powers(len(weights), self.scale))

@@ -2,53 +2,26 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
 from regtui.engine.arrays import Indices, Matrix, Vector
-from regtui.engine.models.polynomial import errors_on, orthonormal_powers, sweep_degrees
 from regtui.engine.progress import Tick, silent
+from regtui.engine.rows import Sample
+from regtui.engine.sweeps.degrees import degree_errors, orthonormal_powers, sweep_degrees
 
 # The shortcuts divide by the share of the fit that the other rows pin down. Below this share
 # they would lose digits, so the fold is refitted. That is at most one fold for each weight.
 _LEAST_SHARE = 1e-6
 _ROWS_AT_ONCE = 20_000
-_FOLDS_KEPT = 100
-
-
-@dataclass(frozen=True, eq=False)
-class FoldScores:
-    """The folds' errors at each degree. `first` holds those of the first few, a row each."""
-
-    folds: int
-    mean: Vector
-    spread: Vector
-    """The standard deviation."""
-    lowest: Vector
-    highest: Vector
-    first: Matrix
-
-    @property
-    def standard_error(self) -> Vector:
-        """How far a mean of this many scores strays, were they independent."""
-        return self.spread / math.sqrt(self.folds)
-
-
-def summarised(errors: Matrix) -> FoldScores:
-    """From a row of errors for each fold."""
-    mean, spread = errors.mean(axis=0), errors.std(axis=0, ddof=1)
-    extremes = errors.min(axis=0), errors.max(axis=0)
-    return FoldScores(len(errors), mean, spread, *extremes, errors[:_FOLDS_KEPT].copy())
 
 
 def held_out_errors(x: Vector, y: Vector, fold: Indices, max_degree: int) -> Vector:
     """Fit every degree to the rows outside `fold`, and score each on the rows inside it."""
     fits = sweep_degrees(np.delete(x, fold), np.delete(y, fold), max_degree)
-    return errors_on(fits, x[fold], y[fold])
+    return degree_errors(fits, Sample(x[fold], y[fold]))
 
 
 def leave_one_out_errors(x: Vector, y: Vector, max_degree: int, *, tick: Tick = silent) -> Matrix:

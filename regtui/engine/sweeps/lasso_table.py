@@ -15,6 +15,8 @@ from regtui.engine.arrays import Indices, Matrix, Vector
 from regtui.engine.progress import Tick, silent, stage
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps.lasso_path import LassoPath, lasso_path
+from regtui.engine.validation.cross_validation import summarised
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 
 _CELLS_AT_ONCE = 500_000
 # A share this small of a sum of squares is the arithmetic's, not the data's.
@@ -73,7 +75,7 @@ class TableLasso:
         return np.where(errors > rounding, errors, 0.0)
 
 
-def standardised(moments: Moments) -> tuple[Vector, Matrix, Vector]:
+def _standardised(moments: Moments) -> tuple[Vector, Matrix, Vector]:
     """Each feature's deviation, then XᵀX and Xᵀy once each has mean 0 and deviation 1."""
     deviations = np.sqrt(moments.products.diagonal()[:-1] / moments.rows)
     spreads = np.where(deviations > 0, deviations, 1.0)
@@ -83,7 +85,7 @@ def standardised(moments: Moments) -> tuple[Vector, Matrix, Vector]:
 
 def fit_lasso(moments: Moments, *, tick: Tick = silent) -> TableLasso:
     """Minimise ½‖y − Xw − b‖² + λΣ|w| for every λ. The intercept b is not penalised."""
-    spreads, gram, products = standardised(moments)
+    spreads, gram, products = _standardised(moments)
     return TableLasso(moments, spreads, lasso_path(gram, products, tick=tick))
 
 
@@ -101,7 +103,7 @@ class TableRidge:
 
 
 def fit_ridge(moments: Moments) -> TableRidge:
-    _, gram, products = standardised(moments)
+    _, gram, products = _standardised(moments)
     strengths, directions = np.linalg.eigh(gram)
     reliable = strengths > _ROUNDING * strengths[-1]
     directions = directions[:, reliable]
@@ -114,15 +116,21 @@ class CrossValidation:
 
     folds: Sequence[tuple[TableLasso, Moments]]
 
-    def errors(self, penalties: Vector) -> Vector:
-        """For each λ, the mean of the folds' errors."""
+    def errors(self, penalties: Vector) -> Matrix:
+        """For each fold, its error at each λ."""
         errors = []
         for fit, held in self.folds:
             # Fewer rows make a smaller sum of squares, so λ shrinks with them to weigh the same.
             share = fit.moments.rows / (fit.moments.rows + held.rows)
             errors.append(fit.errors(share * penalties, held))
-        mean: Vector = np.mean(errors, axis=0)
-        return mean
+        return np.array(errors)
+
+    def error_curve(self, whole: TableLasso, penalties: Vector) -> ErrorCurve:
+        """Beside the training error of the fit to the `whole` table."""
+        every = np.append(penalties, np.inf)  # with no weights left, it guesses the mean
+        train, held = whole.errors(every, whole.moments), summarised(self.errors(every))
+        constant, spread = Errors(train[-1], held.mean[-1]), held.standard_error[:-1]
+        return ErrorCurve(penalties, True, train[:-1], held.mean[:-1], constant, spread=spread)
 
 
 def cross_validate(

@@ -10,7 +10,7 @@ from typing import TypeVar
 from regtui.concepts import luck
 from regtui.concepts.concept import Files, Request
 from regtui.concepts.tabs import concept_named
-from regtui.controls import Setting, Settings, show
+from regtui.controls import SEED, Setting, Settings, show
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 from regtui.lessons.format.expressions import Scope, evaluate
@@ -52,8 +52,9 @@ class Stage:
         self._figures: dict[Hashable, Sequence[Figure]] = {}
         self._runs: dict[Hashable, list[luck.Run]] = {}
         for scenario in concept_named(step.tab).scenarios:
-            if scenario.name == step.settings.get("scenario") and not scenario.available(files):
-                key = scenario.needs.split()[0]
+            wanted = scenario.name == step.settings.get("scenario")
+            if wanted and scenario.needs and not scenario.available(files):
+                key = scenario.needs.file
                 raise InputError(f"this scenario needs `{key}`, a file named at the top of the lab")
         session = self.session()
         self.concept, self._tab_files = session.concept, session.files
@@ -148,7 +149,7 @@ class Stage:
 
     def mistaken(self, position: Position, tick: Tick) -> bool:
         """Whether a setting that the learner chose, such as a diagnosis, is marked wrong."""
-        marks = (f.value for f in self.figures(position, tick) if f.name == "correct")
+        marks = (f.value for f in self.figures(position, tick) if f.marks_answer)
         return position.key != self.start.key and not all(marks)
 
     def right_options(self, tick: Tick) -> list[str]:
@@ -243,7 +244,7 @@ class StageScope:
         if name in figures:
             return figures[name]
         if name == "seed" and self.run:
-            return settings.whole(name) + self.run
+            return settings[SEED] + self.run
         if (control := name.replace("_", "-")) in settings:
             return settings[control]
         if name == "test_error" and "peeks" in figures:

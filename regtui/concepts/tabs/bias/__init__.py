@@ -6,11 +6,11 @@ import numpy as np
 
 from regtui.concepts.axes import error_axis
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Concept, Request, Scenario, Study, WorkedExample
-from regtui.concepts.curve_chart import crowding
-from regtui.concepts.judging import MISSED_SIGNAL, NEAR_BEST, NEGLIGIBLE
-from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH
-from regtui.controls import SEED, Number, one_two_five
+from regtui.concepts.concept import Concept, Request, Scenario, WorkedExample
+from regtui.concepts.concept import Study as Study
+from regtui.concepts.flexibility import Flexibility
+from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH, crowding
+from regtui.controls import SEED, Number
 from regtui.engine.experiments.bias_variance import (
     JUDGED_AT,
     Decomposition,
@@ -19,7 +19,22 @@ from regtui.engine.experiments.bias_variance import (
 )
 from regtui.engine.experiments.datasets import true_sine
 from regtui.engine.progress import Tick
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View, number, times
+from regtui.engine.round_numbers import one_two_five
+from regtui.engine.validation.diagnosis import Diagnosis
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Chart,
+    Figure,
+    Role,
+    Series,
+    Tone,
+    Verdict,
+    View,
+    number,
+)
+from regtui.scene import times as times
 
 LAMBDA = Number(
     "lambda",
@@ -33,7 +48,7 @@ LAMBDA = Number(
 
 SETS = 300
 _SHOWN = 20
-_TOP = int(DEGREE.high)
+_TOP = DEGREE.high
 _QUICK_POINTS = range(_TOP + 1, 51)
 _TRUTH = true_sine(JUDGED_AT)
 
@@ -48,25 +63,26 @@ def decomposed(
     return decompose(sets, noise, _TOP, penalty)
 
 
-class Bias(Study):
+class Bias(Flexibility):
+    knob = "degree"
+
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.degree, self.points = settings.whole("degree"), settings.whole("points")
-        self.noise, self.penalty = settings.real("noise"), settings.real("lambda")
-        self.seed = settings.whole("seed")
+        self.degree, self.points = settings[DEGREE], settings[POINTS]
+        self.noise, self.penalty = settings[NOISE], settings[LAMBDA]
+        self.seed = settings[SEED]
         self.parts = decomposed(self.points, self.noise, self.penalty, self.seed, tick=request.tick)
         self.bias = float(self.parts.bias_squared[self.degree])
         self.variance = float(self.parts.variance[self.degree])
-        self.total = float(self.parts.total[self.degree])
-        self.best_degree = int(self.parts.total.argmin())
+        super().__init__(self.parts.curve, self.degree)
 
     def figures(self) -> list[Figure]:
         return [
             Figure("bias_squared", self.bias, "bias²", Role.FIRST),
             Figure("variance", self.variance, "variance", Role.SECOND),
             Figure("noise_variance", self.parts.noise_variance, "noise", Role.TRUTH),
-            Figure("total", self.total, "total error", Role.VALIDATION),
-            Figure("best_degree", self.best_degree, "best degree"),
+            Figure("total", self.error, "total error", Role.VALIDATION),
+            Figure("best_degree", self.best, "best degree"),
         ]
 
     def views(self) -> list[View]:
@@ -124,42 +140,36 @@ class Bias(Study):
             ("bias²: the mean fit misses the truth", [Bar(self.bias, Role.FIRST)]),
             ("variance: the fits disagree", [Bar(self.variance, Role.SECOND)]),
             ("noise: no model can predict it", [Bar(self.parts.noise_variance, Role.TRUTH)]),
-            ("total error", [Bar(self.total, Role.VALIDATION)]),
+            ("total error", [Bar(self.error, Role.VALIDATION)]),
         ]
-        return Bars("sum", "The three parts add up", Axis(0, self.parts.total[0]), rows)
+        return Bars("sum", "The three parts add up", Axis(0, self.curve.validation[0]), rows)
 
     def verdict(self) -> Verdict:
-        bias, variance, total = number(self.bias), number(self.variance), number(self.total)
-        best, signal = float(self.parts.total[self.best_degree]), _TRUTH.var()
-        missed, near_best = (self.bias + self.variance) / signal, self.total <= NEAR_BEST * best
-        if missed <= NEGLIGIBLE:
+        wording, total = self.wording, number(self.error)
+        if wording.diagnosis is Diagnosis.GOOD:
             return Verdict(
                 "good",
-                f"Good balance: bias² {bias} and variance {variance} are both next to nothing "
-                f"beside the {number(signal)} error of a flat line.",
+                f"Good balance: bias² {number(self.bias)} and variance {number(self.variance)} "
+                f"leave a total error of {total}, {wording.standing()}.",
+                Tone.GOOD,
             )
-        if not near_best:
-            place = f"{times(self.total / best)} that of degree {self.best_degree}"
-        elif self.degree == self.best_degree:
-            place = "the lowest of any degree"
-        else:
-            place = f"within 25% of the best, at degree {self.best_degree}"
-        if near_best and missed <= MISSED_SIGNAL:
-            return Verdict(
-                "good",
-                f"Good balance: bias² {bias} and variance {variance} leave a total error of "
-                f"{total}, {place}.",
-            )
-        if self.bias > self.variance:
-            return Verdict(
+        if wording.diagnosis is Diagnosis.POOR and wording.near_best:
+            shortfall = wording.shortfall(self.error)
+            return wording.verdict(f"total error {total} is {wording.standing()}, yet {shortfall}.")
+        # Here the parts of the error are measured, so they name the fault.
+        code, fault = (
+            (
                 "underfit",
-                "More bias than variance: the mean fit misses the truth by more than the fits "
-                f"differ. Total error is {total}, {place}.",
+                "bias than variance: the mean fit misses the truth by more than the fits differ",
             )
+            if self.bias > self.variance
+            else (
+                "overfit",
+                "variance than bias: the fits differ by more than their mean misses the truth",
+            )
+        )
         return Verdict(
-            "overfit",
-            "More variance than bias: the fits differ by more than their mean misses the truth. "
-            f"Total error is {total}, {place}.",
+            code, f"More {fault}. Total error is {total}, {wording.standing()}.", Tone.BAD
         )
 
     def notes(self) -> list[str]:
@@ -175,7 +185,7 @@ class Bias(Study):
 
     def worked_example(self) -> WorkedExample:
         terms = " + ".join(map(number, (self.bias, self.variance, self.parts.noise_variance)))
-        formula = [f"total error = {terms} = {number(self.total)}"]
+        formula = [f"total error = {terms} = {number(self.error)}"]
         code = f"""\
 import numpy as np
 from sklearn.linear_model import Ridge
@@ -203,5 +213,4 @@ CONCEPT = Concept(
             luck="variance",
         )
     ],
-    main="degree",
 )

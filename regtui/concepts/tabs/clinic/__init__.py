@@ -11,10 +11,10 @@ from regtui.concepts.concept import Concept, Request, Scenario, Study, WorkedExa
 from regtui.concepts.tabs.clinic import evidence, findings
 from regtui.controls import SEED, Choice
 from regtui.engine.experiments.clinic.cures import Cure, Treatment, treat
-from regtui.engine.experiments.clinic.faults import Fault, admit
+from regtui.engine.experiments.clinic.faults import BROADER, Fault, admit
 from regtui.engine.experiments.clinic.training import Case
 from regtui.engine.progress import Tick
-from regtui.scene import Figure, Role, Verdict, View, number
+from regtui.scene import Figure, Role, Tone, Verdict, View, number
 
 NONE = "none"
 DIAGNOSIS = Choice(
@@ -88,13 +88,14 @@ class Undiagnosed(Study):
 class Diagnosed(Undiagnosed):
     def __init__(self, case: Case, answer: Fault, given: Fault) -> None:
         super().__init__(case)
-        self.answer, self.given, self.correct = answer, given, given is answer
+        self.answer, self.given = answer, given
+        self.correct = given in (answer, BROADER.get(answer))
 
     def figures(self) -> list[Figure]:
-        errors = super().figures()
+        errors, role = super().figures(), Role.GOOD if self.correct else Role.BAD
         marked = [
             Figure("answer", self.answer.value, "answer"),
-            Figure("correct", self.correct, "correct", Role.GOOD if self.correct else Role.BAD),
+            Figure("correct", self.correct, "correct", role, marks_answer=True),
         ]
         return [*errors, *marked]
 
@@ -108,13 +109,18 @@ class Diagnosed(Undiagnosed):
     def verdict(self) -> Verdict:
         name, signs = findings.NAMES[self.answer], findings.signs(self.case, self.answer)
         if self.correct:
-            return Verdict("right", f"Right: {name}. {signs}")
-        return Verdict("wrong", f"Not {findings.NAMES[self.given]}, but {name}. {signs}")
+            agreed = "Right" if self.given is self.answer else "Yes, and more exactly"
+            return Verdict("right", f"{agreed}: {name}. {signs}", Tone.GOOD)
+        if (self.given, self.answer) == (Fault.OVERFIT, Fault.LEAKY):
+            return Verdict(
+                "partly", f"It does overfit, but a leak hid that, and comes first. {signs}"
+            )
+        return Verdict("wrong", f"Not {findings.NAMES[self.given]}, but {name}. {signs}", Tone.BAD)
 
 
 class Treated(Diagnosed):
     def __init__(self, treatment: Treatment, given: Fault, tick: Tick) -> None:
-        super().__init__(treatment.before, treatment.diagnosis, given)
+        super().__init__(treatment.before, treatment.fault, given)
         self.treatment, self.tick = treatment, tick
 
     def figures(self) -> list[Figure]:
@@ -156,8 +162,8 @@ class Treated(Diagnosed):
 
 def _study(request: Request) -> Study:
     settings = request.settings
-    case, answer = _admitted(settings.whole("seed"), tick=request.tick)
-    given, cure = settings.word("diagnosis"), settings.word("cure")
+    case, answer = _admitted(settings[SEED], tick=request.tick)
+    given, cure = settings[DIAGNOSIS], settings[CURE]
     if given == NONE:
         # What a cure does would give the answer away, so it waits.
         return Undiagnosed(case, cure_waits=cure != NONE)
@@ -179,5 +185,4 @@ CONCEPT = Concept(
             luck="live_error",
         )
     ],
-    main="diagnosis",
 )

@@ -49,7 +49,7 @@ def curves(name: str, title: str, case: Case, original: Case) -> Chart:
         Series("live", Role.TEST, [case.setup.epochs], [case.live], "points"),
     ]
     # The first epochs are far worse than any result, and would squash the part that matters.
-    top = 1.2 * max(original.baseline, original.live, case.live)
+    top = 1.2 * max(min(original.baseline, 3 * original.live), original.live, case.live)
     return Chart(name, title, Axis(1, last, "epoch", log=True), Axis(0, top), series)
 
 

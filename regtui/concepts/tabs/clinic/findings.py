@@ -7,7 +7,7 @@ from regtui.controls import show
 from regtui.engine.experiments.clinic.cures import USUAL_CURE, Cure, Treatment
 from regtui.engine.experiments.clinic.faults import Fault
 from regtui.engine.experiments.clinic.training import VALIDATION_ROWS, Case
-from regtui.scene import Table, Verdict, counted, number, times
+from regtui.scene import Table, Tone, Verdict, counted, number, times
 
 NAMES = {
     Fault.UNDERFIT: "underfit",
@@ -57,9 +57,8 @@ def signs(case: Case, answer: Fault) -> str:
             )
         case Fault.OVERFIT:
             return (
-                f"Training error is under the noise, but validation error is "
-                f"{times(case.validation / case.floor)} the noise, and no earlier epoch was much "
-                "better."
+                "Training error is under the noise, so it has learnt some. Validation error is "
+                f"{times(case.validation / case.floor)} the noise, and no epoch was much better."
             )
         case Fault.HEALTHY:
             return (
@@ -101,35 +100,34 @@ _WHY_WORSE = {
 }
 
 
-def _way_down(treatment: Treatment) -> str:
-    share = "all" if treatment.excess_removed >= 1 else f"{treatment.excess_removed:.0%} of"
-    return f"{share} the way down to the noise, {number(treatment.before.floor)}"
-
-
 def outcome(treatment: Treatment) -> Verdict:
     """Codes: `cured`, `helped`, `no-change`, `worse`, and `needless` on a healthy case."""
-    before, after, answer = treatment.before, treatment.after, treatment.diagnosis
+    before, after, answer = treatment.before, treatment.after, treatment.fault
     old, new = number(before.live), number(after.live)
     moved = f"live error stays at {old}" if old == new else f"live error goes from {old} to {new}"
 
     if answer is Fault.LEAKY and treatment.cured:
         return Verdict(
             "cured",
-            f"Cured: validation now says {number(after.validation)}, not "
+            f"Leak mended: validation now says {number(after.validation)}, not "
             f"{number(before.validation)}, and {moved}. Fixing a leak corrects the estimate, not "
             "the model, whose overfitting is now plain to see.",
+            Tone.GOOD,
         )
     if answer is Fault.HEALTHY and treatment.cured:
         return Verdict(
             "cured",
             f"Right: a healthy model needs nothing. Its live error, {old}, is already near the "
             f"noise, {number(before.floor)}, which no cure can remove.",
+            Tone.GOOD,
         )
 
     if treatment.cured:
         usual = USUAL_CURE[answer]
         other = "" if treatment.cure is usual else f" Compare it with {usual}, the usual cure."
-        return Verdict("cured", f"Cured: {moved}, which is {_way_down(treatment)}.{other}")
+        return Verdict(
+            "cured", f"Cured: {moved}, near the noise, {number(after.floor)}.{other}", Tone.GOOD
+        )
 
     left = {
         Fault.LEAKY: "The leak is still there, so validation cannot be trusted.",
@@ -137,7 +135,7 @@ def outcome(treatment: Treatment) -> Verdict:
     }.get(answer, f"The model is still {NAMES[answer]}.")
     if treatment.matters and treatment.gain < 0:
         why = "" if answer is Fault.LEAKY else _WHY_WORSE.get(treatment.cure, "")
-        return Verdict("worse", f"Worse: {moved}. {why or left}")
+        return Verdict("worse", f"Worse: {moved}. {why or left}", Tone.BAD)
     if answer is Fault.HEALTHY:
         return Verdict("needless", f"Little to gain: {moved}. {left}")
     if not treatment.matters:
@@ -145,5 +143,5 @@ def outcome(treatment: Treatment) -> Verdict:
             left += f" The penalty raised its training error to {number(after.train)}."
         return Verdict("no-change", f"No real change: {moved}. {left}")
     if answer is not Fault.LEAKY:
-        left = f"That is only {_way_down(treatment)}."
+        left = f"That is still {times(after.live / after.floor)} the noise."
     return Verdict("helped", f"It helps, but does not cure: {moved}. {left}")

@@ -10,12 +10,12 @@ import numpy as np
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.sources import NOISE
-from regtui.controls import Choice
+from regtui.controls import SEED, Choice
 from regtui.engine.arrays import Vector
 from regtui.engine.experiments.glyphs import AUGMENTATIONS, LETTERS, glyphs, read
 from regtui.engine.rows import Dataset
 from regtui.engine.validation.scores import accuracy
-from regtui.scene import Axis, Bar, Bars, Figure, Images, Role, Verdict, View, percent
+from regtui.scene import Axis, Bar, Bars, Figure, Images, Role, Tone, Verdict, View, percent
 
 AUGMENT = Choice(
     "augment", "How to make more training images from the ten you have.", tuple(AUGMENTATIONS)
@@ -38,7 +38,7 @@ _CODE = {
 
 
 def glyph_test_set(request: Request) -> Hashable:
-    return "glyphs", request.settings["noise"], request.settings["seed"]
+    return "glyphs", request.settings[NOISE], request.settings[SEED]
 
 
 @cached(2)
@@ -54,8 +54,8 @@ def _readings(data: Dataset, augment: str) -> Vector:
 class Augmentation(Study):
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.augment = settings.word("augment")
-        self.noise, self.seed = settings.real("noise"), settings.whole("seed")
+        self.augment = settings[AUGMENT]
+        self.noise, self.seed = settings[NOISE], settings[SEED]
         self.data = _images(self.noise, self.seed)
         self.train = AUGMENTATIONS[self.augment](self.data.train)
         self.accuracy, self.plain = self._accuracy(self.augment), self._accuracy("none")
@@ -138,12 +138,12 @@ class Augmentation(Study):
             else "A mirrored b is a d, so each new image has the wrong label."
         )
         if gain > _CLEAR_CHANGE:
-            code, start = "helps", "It helps here: accuracy rises"
+            code, tone, start = "helps", Tone.GOOD, "It helps here: accuracy rises"
         elif gain < -_CLEAR_CHANGE:
-            code, start = "hurts", "It hurts here: accuracy falls"
+            code, tone, start = "hurts", Tone.BAD, "It hurts here: accuracy falls"
         else:
-            code, start = "no-help", "No clear effect here: accuracy goes"
-        return Verdict(code, f"{start} {change}. {why}")
+            code, tone, start = "no-help", Tone.NEUTRAL, "No clear effect here: accuracy goes"
+        return Verdict(code, f"{start} {change}. {why}", tone)
 
     def worked_example(self) -> WorkedExample:
         count = len(self.data.validation)

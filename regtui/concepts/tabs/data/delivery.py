@@ -8,15 +8,28 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.curve_chart import curve, curve_chart
-from regtui.concepts.error_curve import error_chart, valley_axis
-from regtui.concepts.judging import Candidate, judge
+from regtui.concepts.error_chart import error_chart, valley_axis
 from regtui.concepts.polynomial_page import error_sum, polynomial_code
 from regtui.concepts.sources import DEGREE, POINTS, delivery_source
-from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.polynomial import errors_on, sweep_degrees
+from regtui.concepts.verdicts import Wording
+from regtui.engine.arrays import Vector
+from regtui.engine.models.linear import LinearModel
 from regtui.engine.rows import Dataset
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Tiles, Verdict, View, counted, number
+from regtui.engine.sweeps.sweep import Sweep, sweep
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Chart,
+    Figure,
+    Role,
+    Tiles,
+    Tone,
+    Verdict,
+    View,
+    counted,
+    number,
+)
 
 _PAST, _ALL = 8, 16
 ORDERS = replace(
@@ -31,29 +44,28 @@ ORDERS_DEGREE = DEGREE.up_to(7).opening_at(7)
 
 
 @cached(_ALL - _PAST + 1)
-def _trained_on(points: int) -> tuple[Dataset, Matrix]:
+def _trained_on(points: int) -> tuple[Dataset, Sweep[LinearModel]]:
     """The orders shared out so that this many train, and the fit of every degree to those."""
     source = delivery_source()
     known = source.data.train + source.data.validation
-    train = source.scaled(known[:points])
     rows = Dataset(known[:points], known[points:], source.data.test)
-    return rows, sweep_degrees(train.x, train.y, int(ORDERS_DEGREE.high))
+    return rows, sweep(source.polynomial, rows.train, source.degrees)
 
 
 @cached(2 * (_ALL - _PAST + 1))
 def _errors(points: int, part: Role) -> Vector:
     """By degree: the error on one part of the orders, or NaN if none of them are left."""
-    rows, fits = _trained_on(points)
-    scored = delivery_source().scaled(getattr(rows, part))
-    return errors_on(fits, scored.x, scored.y) if len(scored) else np.full(len(fits), np.nan)
+    rows, every = _trained_on(points)
+    scored = getattr(rows, part)
+    return every.errors(scored) if len(scored) else np.full(len(every.fits), np.nan)
 
 
 class MoreOrders(Study):
     def __init__(self, request: Request) -> None:
         self.request, self.source = request, delivery_source()
-        self.degree, self.points = (request.settings.whole(n) for n in ("degree", "points"))
-        self.rows, self.fits = _trained_on(self.points)
-        self.train = _errors(self.points, Role.TRAIN)
+        self.degree, self.points = request.settings[DEGREE], request.settings[POINTS]
+        self.rows, self.sweep = _trained_on(self.points)
+        self.fit, self.train = self.sweep.fits[self.degree], _errors(self.points, Role.TRAIN)
         self.validation = _errors(self.points, Role.VALIDATION) if self.points < _ALL else None
 
     def _error(self, points: int, part: Role) -> float:
@@ -72,11 +84,11 @@ class MoreOrders(Study):
         return self._error(self.points, Role.TEST)
 
     def views(self) -> list[View]:
-        curves = [curve(self.source, self.fits[self.degree])]
+        curves = [self.source.curve(self.fit)]
         if self.points > _PAST:
-            before = _trained_on(_PAST)[1][self.degree]
-            curves.insert(0, curve(self.source, before, f"fit on {_PAST}", Role.RIVAL))
-        model = curve_chart(self.source, self.rows, curves, self.request.test_open)
+            before = _trained_on(_PAST)[1].fits[self.degree]
+            curves.insert(0, self.source.curve(before, f"fit on {_PAST}", Role.RIVAL))
+        model = self.source.chart(curves, self.request.test_open, self.rows)
         return [model, self._by_orders(), self._bars(), self._jobs()]
 
     def _by_orders(self) -> Chart:
@@ -114,11 +126,8 @@ class MoreOrders(Study):
 
     def verdict(self) -> Verdict:
         if self.validation is not None:
-            now, best = (
-                Candidate(f"degree {d}", float(self.train[d]), float(self.validation[d]), d)
-                for d in (self.degree, int(self.validation.argmin()))
-            )
-            return judge(now, best, float(self.validation[0]))
+            curve = self.sweep.error_curve(self.rows.train, self.rows.validation)
+            return Wording(curve, self.degree, "degree").verdict()
         if not self.request.test_open:
             return Verdict(
                 "unjudged",
@@ -132,6 +141,7 @@ class MoreOrders(Study):
             f"With {_ALL} orders, degree {self.degree} has test error {number(now_error)}, "
             f"{'down' if now_error < then else 'up'} from {number(then)} with {_PAST}. No "
             "validation set is left, so there is no honest way to choose another degree.",
+            Tone.GOOD if now_error < then else Tone.NEUTRAL,
         )
 
     def notes(self) -> list[str]:
@@ -141,7 +151,7 @@ class MoreOrders(Study):
 
     def worked_example(self) -> WorkedExample:
         train = self.rows.train
-        formula = [error_sum(self.source.predict(self.fits[self.degree], train.x), train.y)]
+        formula = [error_sum(self.fit.predict(train.x), train.y)]
         data = f"""{self.source.code}
 x, x_val = np.split(np.append(x, x_val), [{self.points}])
 y, y_val = np.split(np.append(y, y_val), [{self.points}])"""

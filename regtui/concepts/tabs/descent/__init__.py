@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from regtui.concepts.axes import around, error_axis
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Concept, Request, Scenario, Study, WorkedExample
-from regtui.concepts.error_curve import error_chart, error_figures
+from regtui.concepts.error_chart import error_chart, error_figures
 from regtui.concepts.polynomial_page import error_sum
 from regtui.concepts.sources import NOISE, POINTS
-from regtui.concepts.tabs.descent.verdict import Reading, judge_width
-from regtui.controls import SEED, Number, one_two_five, show
-from regtui.engine.experiments.double_descent import (
-    MAX_WIDTH,
-    Problem,
-    Sweep,
-    draw_problem,
-    fit_width,
-    sweep_widths,
-)
+from regtui.concepts.tabs.descent.verdict import judge_width
+from regtui.concepts.verdicts import Wording
+from regtui.controls import SEED, Number, show
+from regtui.engine.experiments.datasets import MAX_WIDTH, ten_inputs, true_sum
+from regtui.engine.models.random_features import RandomFeatures
 from regtui.engine.progress import Tick
+from regtui.engine.round_numbers import one_two_five
+from regtui.engine.sweeps.sweep import sweep
+from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number
 
 WIDTH = Number(
@@ -50,36 +47,42 @@ def width_steps(points: int) -> tuple[int, ...]:
     return tuple(sorted({*_LADDER, *(points + gap for gap in (-4, -2, 0, 2, 4))}))
 
 
-def limits(request: Request) -> list[Number]:
-    return [replace(WIDTH, steps=width_steps(request.settings.whole("points")))]
+def limits(request: Request) -> list[Number[int]]:
+    return [replace(WIDTH, steps=width_steps(request.settings[POINTS]))]
 
 
-@cached(4)
-def problem_for(points: int, noise: float, seed: int) -> Problem:
-    return draw_problem(points, noise, np.random.default_rng(seed))
+_problem = cached(4)(ten_inputs)
 
 
 @cached(8)
-def sweeps(problem: Problem, penalty: float, *, tick: Tick) -> tuple[Sweep, Sweep]:
-    """With this λ, and with none."""
-    widths = width_steps(len(problem.train))
-    taxed, untaxed = sweep_widths(problem, widths, np.array([penalty, 0.0]), tick=tick)
-    return taxed, untaxed
+def _along_widths(
+    settings: tuple[int, float, int], penalty: float, widths: tuple[int, ...], *, tick: Tick
+) -> tuple[ErrorCurve, list[float]]:
+    """Both errors, and ‖w‖, at each width."""
+    data, directions = _problem(*settings)
+    every = sweep(RandomFeatures(directions, penalty), data.train, widths, tick)
+    curve = every.error_curve(data.train, data.validation, true_sum)
+    return curve, [fit.weight_norm for fit in every.fits]
 
 
 class Descent(Study):
     def __init__(self, request: Request) -> None:
         self.request, settings = request, request.settings
-        self.width, self.penalty = settings.whole("width"), settings.real("lambda")
-        self.points, self.noise = settings.whole("points"), settings.real("noise")
-        self.problem = problem_for(self.points, self.noise, settings.whole("seed"))
-        self.fit = fit_width(self.problem, self.width, np.array([self.penalty]))
-        self.train, self.error = float(self.fit.train_error[0]), float(self.fit.validation_error[0])
-        self.norm = float(self.fit.weight_norm[0])
+        self.width, self.penalty = settings[WIDTH], settings[LAMBDA]
+        self.points, self.noise, self.seed = settings[POINTS], settings[NOISE], settings[SEED]
+        self.data, directions = _problem(self.points, self.noise, self.seed)
+        model, parts = (
+            RandomFeatures(directions, self.penalty),
+            (self.data.train, self.data.validation),
+        )
+        self.fit = model.fit(self.data.train, self.width)
+        self.train, self.error = (model.error(self.fit.predict(rows.x), rows.y) for rows in parts)
+        self.norm = self.fit.weight_norm
 
-    @cached_property
-    def sweeps(self) -> tuple[Sweep, Sweep]:
-        return sweeps(self.problem, self.penalty, tick=self.request.tick)
+    def along_widths(self, penalty: float) -> tuple[ErrorCurve, list[float]]:
+        widths = tuple(sorted({*width_steps(self.points), self.width}))
+        problem = self.points, self.noise, self.seed
+        return _along_widths(problem, penalty, widths, tick=self.request.tick)
 
     def figures(self) -> list[Figure]:
         return [
@@ -89,8 +92,8 @@ class Descent(Study):
         ]
 
     def views(self) -> list[View]:
-        (taxed, untaxed), x = self.sweeps, Axis(1, MAX_WIDTH, "width", log=True, whole=True)
-        widths = taxed.widths
+        (taxed, sizes), (untaxed, free_sizes) = map(self.along_widths, (self.penalty, 0.0))
+        widths, x = taxed.knobs, Axis(1, MAX_WIDTH, "width", log=True, whole=True)
         y = error_axis(untaxed.validation, 0.1)
         y = replace(y, low=min(y.low, 0.01), zero=True)  # room for the training error to reach 0
         errors = error_chart(
@@ -101,39 +104,38 @@ class Descent(Study):
             (self.width, self.train, self.error),
         )
         norms = [
-            Series("‖w‖", Role.FIRST, widths, taxed.norm, "joined"),
+            Series("‖w‖", Role.FIRST, widths, sizes, "joined"),
             Series("now", Role.FIRST, [self.width], [self.norm], "cursor"),
         ]
         if self.penalty:
             rival = Series("λ 0", Role.RIVAL, widths, untaxed.validation)
             errors = replace(errors, series=[rival, *errors.series])
-            norms.insert(0, replace(rival, y=untaxed.norm))
-        norm_axis = error_axis(untaxed.norm, 1.0, below=1)
-        sizes = Chart("norms", "Weight norm by width (log scale)", x, norm_axis, norms)
-        return [errors, self.predictions(), sizes]
+            norms.insert(0, replace(rival, y=free_sizes))
+        norm_axis = error_axis(free_sizes, 1.0, below=1)
+        by_width = Chart("norms", "Weight norm by width (log scale)", x, norm_axis, norms)
+        return [errors, self.predictions(), by_width]
 
     def predictions(self) -> Chart:
-        train, validation, fit = self.problem.train, self.problem.validation, self.fit
+        train, validation, fit = self.data.train, self.data.validation, self.fit
         x = around(np.append(train.y, validation.y), "true y")
         ends = [x.low, x.high]
         series = [
             Series("perfect", Role.TRUTH, ends, ends),
-            Series(
-                "validation", Role.VALIDATION, validation.y, fit.validation_predictions[0], "cloud"
-            ),
-            Series("train", Role.TRAIN, train.y, fit.train_predictions[0], "cloud"),
+            Series("validation", Role.VALIDATION, validation.y, fit.predict(validation.x), "cloud"),
+            Series("train", Role.TRAIN, train.y, fit.predict(train.x), "cloud"),
         ]
         return Chart(
             "model", "Prediction against true y", x, Axis(1.3 * x.low, 1.3 * x.high), series
         )
 
     def verdict(self) -> Verdict:
-        now = Reading(self.width, self.penalty, self.train, self.error, self.norm)
-        return judge_width(now, self.problem, self.noise**2, *self.sweeps)
+        (taxed, sizes), (untaxed, _) = map(self.along_widths, (self.penalty, 0.0))
+        wording = Wording(taxed, taxed.place_of(self.width), "width")
+        return judge_width(wording, untaxed, self.points, self.penalty, self.norm > sizes[-1])
 
     def notes(self) -> list[str]:
-        taxed, untaxed = self.sweeps
-        place = taxed.widths.index(self.points)
+        (taxed, _), (untaxed, _) = map(self.along_widths, (self.penalty, 0.0))
+        place = taxed.place_of(self.points)
         with_tax, without = number(taxed.validation[place]), number(untaxed.validation[place])
         at = f"At width {self.points}, one weight per point, validation is {with_tax}"
         return [f"{at} (λ 0: {without})." if self.penalty else f"{at}."]
@@ -145,12 +147,14 @@ class Descent(Study):
             f"cost = {number(squares)} + {penalty} × {number(self.norm)}² = "
             f"{number(squares + self.penalty * self.norm**2)}, with {width} weights "
             f"for {self.points} points",
-            error_sum(self.fit.validation_predictions[0], self.problem.validation.y, "validation"),
+            error_sum(
+                self.fit.predict(self.data.validation.x), self.data.validation.y, "validation"
+            ),
         ]
         code = f"""\
 import numpy as np
 from sklearn.linear_model import Ridge
-rng = np.random.default_rng({self.request.settings["seed"]})
+rng = np.random.default_rng({self.seed})
 def sample(n):
     X = rng.standard_normal((n, 10))
     return X, X.sum(axis=1) / np.sqrt(10) + rng.normal(0, {show(self.noise)}, n)
@@ -175,5 +179,4 @@ CONCEPT = Concept(
             luck="val_error",
         )
     ],
-    main="width",
 )

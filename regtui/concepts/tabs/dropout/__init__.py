@@ -3,30 +3,14 @@
 from dataclasses import replace
 
 from regtui.concepts.concept import Concept, Scenario
+from regtui.concepts.tabs.dropout.controls import DECAY, MODE, RATE
 from regtui.concepts.tabs.dropout.mask import FourUnits
 from regtui.concepts.tabs.dropout.network import DroppedNetwork
-from regtui.controls import SEED, Choice, Number, evenly, one_two_five
-
-RATE = Number(
-    "rate",
-    "The chance that a hidden unit is silenced, each time it is used in training.",
-    0.5,
-    0.0,
-    0.99,
-    steps=(*evenly(0, 0.9, 0.1), 0.95),
-    key="p",
-)
-DECAY = Number(
-    "decay",
-    "Weight decay: how hard each training step pulls the weights toward 0.",
-    0.0,
-    0.0,
-    1.0,
-    steps=(0.0, *one_two_five(0.001, 1)),
-)
-MODE = Choice(
-    "mode", "eval lets every unit through; train leaves dropout switched on.", ("eval", "train")
-)
+from regtui.controls import SEED
+from regtui.controls import Choice as Choice
+from regtui.controls import Number as Number
+from regtui.engine.round_numbers import evenly as evenly
+from regtui.engine.round_numbers import one_two_five as one_two_five
 
 CONCEPT = Concept(
     "dropout",
@@ -47,5 +31,4 @@ CONCEPT = Concept(
             luck="total",
         ),
     ],
-    main="rate",
 )

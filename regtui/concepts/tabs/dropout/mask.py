@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.controls import show
+from regtui.concepts.tabs.dropout.controls import MODE, RATE
+from regtui.controls import SEED, show
 from regtui.engine.arrays import Matrix
 from regtui.engine.models.network import dropout_mask
 from regtui.scene import (
@@ -32,8 +33,8 @@ _TILED_PASSES = 28
 class FourUnits(Study):
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.rate, self.seed = settings.real("rate"), settings.whole("seed")
-        self.training = settings["mode"] == "train"
+        self.rate, self.seed = settings[RATE], settings[SEED]
+        self.training = settings[MODE] == "train"
         self.activations = self.passes(1)[0]
         self.dropped, self.total = int((self.activations == 0).sum()), float(self.activations.sum())
 

@@ -9,22 +9,19 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.judging import NEAR_BEST
 from regtui.concepts.moons import regions_chart, trained
-from regtui.controls import show
+from regtui.concepts.tabs.dropout.controls import DECAY, MODE, RATE
+from regtui.controls import SEED, show
 from regtui.engine.arrays import Vector
 from regtui.engine.experiments import datasets
-from regtui.engine.models.network import HIDDEN, Answerer, Recipe, Training
+from regtui.engine.models.network import COIN_TOSS, HIDDEN, Answerer, Recipe, Training
 from regtui.engine.progress import Tick, stage
+from regtui.engine.validation.diagnosis import NEAR, SLIGHT, Diagnosis, diagnose
 from regtui.engine.validation.scores import sigmoid
-from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number, percent
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View, number, percent
 
 ASKS = 30
-COIN_TOSS = float(np.log(2))
-"""The loss of answering 50% every time."""
 _PLAIN = Recipe()
-_SAME = 1.05
-"""Two losses within this ratio are about the same."""
 
 
 def both_runs(recipe: Recipe, seed: int, tick: Tick) -> tuple[Training, Training]:
@@ -61,8 +58,8 @@ class Asked:
 class DroppedNetwork(Study):
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.rate, self.decay = settings.real("rate"), settings.real("decay")
-        self.seed, self.training_mode = settings.whole("seed"), settings["mode"] == "train"
+        self.rate, self.decay = settings[RATE], settings[DECAY]
+        self.seed, self.training_mode = settings[SEED], settings[MODE] == "train"
         recipe = Recipe(dropout=self.rate, decay=self.decay)
         self.plain, self.run = both_runs(recipe, self.seed, request.tick)
         self.data, self.network = datasets.moons(self.seed), self.run.networks[-1]
@@ -166,49 +163,38 @@ class DroppedNetwork(Study):
                 "left-on",
                 f"Dropout left on: {spread}. Validation loss is {number(self.error)} on this "
                 f"pass, against a steady {number(self.eval_error)} in eval mode.",
+                Tone.BAD,
             )
         error, train, plain = number(self.error), number(self.train_error), number(self.plain_error)
-        losses = self.run.validation_loss
-        lowest = f"{number(losses.min())} at epoch {losses.argmin()}"
-        if self.run is self.plain:
-            if self.error > NEAR_BEST * losses.min():
-                return Verdict(
-                    "overfit",
-                    f"Overfitting: with no dropout and no decay, training loss ends at {train} "
-                    f"while validation loss climbs from {lowest} to {error}.",
-                )
-            return Verdict(
-                "good",
-                f"Little to cure on this seed: with no dropout and no decay, validation loss "
-                f"ends at {error}, within 25% of its lowest, {lowest}.",
-            )
+        curve = self.run.error_curve()
+        found, low = diagnose(curve, -1), f"{number(curve.validation.min())} at epoch {curve.best}"
         ratio = self.error / self.plain_error
-        beside = "below" if ratio < 1 / _SAME else "above" if ratio > _SAME else "about the same as"
-        result = (
-            f"with {self.treatment}, validation loss ends at {error}, {beside} the plain "
-            f"run's {plain}."
+        beside = (
+            "below" if ratio < 1 / SLIGHT else "above" if ratio > SLIGHT else "about the same as"
         )
-        best = min(float(losses.min()), float(self.plain.validation_loss.min()))
-        if self.error <= NEAR_BEST * best:
-            return Verdict(
-                "good", f"Good fit: {result} No epoch did much better ({number(best)} at best)."
-            )
+        result = (
+            f"with {self.treatment or 'no dropout and no decay'}, validation loss ends at {error}"
+        )
+        result += "." if self.run is self.plain else f", {beside} the plain run's {plain}."
+        best = min(float(curve.validation.min()), float(self.plain.validation_loss.min()))
+        if found is Diagnosis.GOOD and self.error <= NEAR * best:
+            text = f"Good fit: {result} No epoch did much better ({number(best)} at best)."
+            return Verdict("good", text, Tone.GOOD)
         # Worse on its own rows than the best epoch of either run was on new ones.
         if self.train_error > best:
+            toss = f"where a coin toss scores {number(COIN_TOSS)}"
             return Verdict(
                 "underfit",
-                f"Underfitting: {result} Even training loss is {train}, "
-                f"where a coin toss scores {number(COIN_TOSS)}.",
+                f"Underfitting: {result} Even training loss is {train}, {toss}.",
+                Tone.BAD,
             )
-        if self.error > NEAR_BEST * losses.min():
-            return Verdict(
-                "overfit",
-                f"Still overfitting: {result} It has climbed from {lowest}, "
-                f"while training loss is {train}.",
+        if found is Diagnosis.OVERFIT:
+            text = (
+                f"Overfitting: {result} It has climbed from {low}, while training loss is {train}."
             )
+            return Verdict("overfit", text, Tone.BAD)
         return Verdict(
-            "middling",
-            f"Middling: {result} Stopping the plain run early would have given {number(best)}.",
+            "middling", f"Middling: {result} The best epoch of either run gave {number(best)}."
         )
 
     def notes(self) -> list[str]:

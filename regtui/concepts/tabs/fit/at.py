@@ -8,8 +8,9 @@ from dataclasses import replace
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request
-from regtui.controls import Number, evenly, without_dust
+from regtui.controls import Number
 from regtui.data.tables.table import Column
+from regtui.engine.round_numbers import evenly, without_dust
 
 AT = Number(
     "at",
@@ -24,7 +25,7 @@ AT_ZIGZAG = replace(AT, default=4.0, low=-1.0, high=6.0, steps=evenly(-1, 6, 0.5
 
 
 @cached(2)
-def _at_within(column: Column) -> Number:
+def _at_within(column: Column) -> Number[float]:
     """`at`, in round steps over a column's range and as far again on each side."""
     span = around(column.values, margin=0)
     width = span.high - span.low
@@ -34,5 +35,5 @@ def _at_within(column: Column) -> Number:
     return replace(AT, default=steps[len(steps) // 2], low=steps[0], high=steps[-1], steps=steps)
 
 
-def at_for_table(request: Request) -> list[Number]:
+def at_for_table(request: Request) -> list[Number[float]]:
     return [_at_within(request.table.table.column(request.table.features[0]))]

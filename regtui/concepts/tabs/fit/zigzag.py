@@ -7,11 +7,12 @@ import numpy as np
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.polynomial_page import error_sum, polynomial_code, written_out
 from regtui.concepts.sources import DEGREE
+from regtui.concepts.tabs.fit.at import AT_ZIGZAG
 from regtui.controls import show
 from regtui.engine.experiments import datasets
-from regtui.engine.models.polynomial import as_model, evaluate, sweep_degrees
-from regtui.engine.validation.scores import mean_squared_errors
-from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number
+from regtui.engine.models.polynomial import Polynomial
+from regtui.engine.sweeps.sweep import sweep
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View, number
 
 ZIGZAG_DEGREE = DEGREE.up_to(3)
 
@@ -22,14 +23,13 @@ class Zigzag(Study):
     BEYOND = 4.0
 
     def __init__(self, request: Request) -> None:
-        self.degree, self.at = request.settings.whole("degree"), request.settings.real("at")
+        self.degree, self.at = request.settings[DEGREE], request.settings[AT_ZIGZAG]
         self.points = datasets.zigzag()
-        self.fits = sweep_degrees(self.points.x, self.points.y, int(ZIGZAG_DEGREE.high))
-        self.fit = self.fits[self.degree, : self.degree + 1]
-        self.train = mean_squared_errors(evaluate(self.fits, self.points.x), self.points.y)
-        self.beyond = evaluate(self.fits, np.array([self.BEYOND]))[:, 0]
+        every = sweep(Polynomial(), self.points, range(ZIGZAG_DEGREE.high + 1))
+        self.fit, self.train = every.fits[self.degree], every.errors(self.points)
+        self.beyond = np.hstack([fit.predict(np.array([self.BEYOND])) for fit in every.fits])
         self.misses = np.round(np.abs(self.beyond - datasets.ZIGZAG_LEVEL), 12)
-        self.prediction = float(evaluate(self.fit, np.array([self.at]))[0])
+        self.prediction = float(self.fit.predict(np.array([self.at]))[0])
 
     def figures(self) -> list[Figure]:
         return [
@@ -37,14 +37,14 @@ class Zigzag(Study):
             Figure("prediction", self.prediction, f"P, the prediction at {show(self.at)}:"),
             Figure("miss", float(self.misses[self.degree]), f"miss at {show(self.BEYOND)}:"),
             Figure("best_degree", int(self.misses.argmin()), "best degree"),
-            Figure("max_weight", as_model(self.fit).max_weight, "largest weight"),
+            Figure("max_weight", self.fit.max_weight, "largest weight"),
         ]
 
     def views(self) -> list[View]:
-        grid, degrees = np.linspace(-0.25, 4.25, 181), np.arange(len(self.fits))
+        grid, degrees = np.linspace(-0.25, 4.25, 181), np.arange(len(self.train))
         model = [
             Series("truth", Role.TRUTH, grid, np.full_like(grid, datasets.ZIGZAG_LEVEL)),
-            Series("fit", Role.MODEL, grid, evaluate(self.fit, grid)),
+            Series("fit", Role.MODEL, grid, self.fit.predict(grid)),
             Series("train", Role.TRAIN, self.points.x, self.points.y, "points"),
             Series("", Role.MODEL, [self.at], [self.prediction], "points", "P"),
         ]
@@ -67,15 +67,17 @@ class Zigzag(Study):
                 "good",
                 f"Good fit: it ignores the zigzag, which is only noise (training error {train}), "
                 f"and says {said} at x = {show(self.BEYOND)}, as the truth does.",
+                Tone.GOOD,
             )
         return Verdict(
             "overfit",
             f"Overfitting: following the zigzag cuts the training error to {train}, but at "
             f"x = {show(self.BEYOND)} the curve says {said}, and the truth is 0.5.",
+            Tone.BAD,
         )
 
     def worked_example(self) -> WorkedExample:
         x, y = self.points.x, self.points.y
         data = f"x, y = np.array({x.tolist()}), np.array({y.tolist()})"
-        formula = [written_out(self.fit), error_sum(evaluate(self.fit, x), y)]
+        formula = [written_out(self.fit.coefficients), error_sum(self.fit.predict(x), y)]
         return WorkedExample(formula, polynomial_code(data, self.degree, on=""), "train_error")

@@ -2,46 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, WorkedExample
 from regtui.concepts.moons import PLANE, moons_code, regions_chart
-from regtui.concepts.sources import Source
-from regtui.concepts.tabs.knn.study import QUICK_PAIRS, Neighbours
-from regtui.engine.arrays import Matrix
+from regtui.concepts.sources import Load, Source
+from regtui.concepts.tabs.knn.study import Neighbours
+from regtui.controls import SEED
 from regtui.engine.experiments import datasets
-from regtui.engine.models.neighbours import nearest, sweep_neighbours
-from regtui.engine.progress import Tick
-from regtui.engine.rows import Dataset
+from regtui.engine.models.neighbours import nearest
+from regtui.engine.rows import Dataset, Sample
 from regtui.scene import Cell, Role, Series, Table, View, number
 
 _MOST_LISTED = 12
+_PLANE = Sample(PLANE, np.zeros(len(PLANE)))
 
 
 @cached(4)
-def _steps(source: Source, *, tick: Tick) -> Matrix:
-    train = source.data.train
-    if len(train) * len(source.grid) > QUICK_PAIRS:
-        tick(0, 1)
-    return sweep_neighbours(train.x, train.y, source.grid, classify=False)
+def _grid(source: Source) -> Sample:
+    return Sample(source.grid, np.zeros(len(source.grid)))
 
 
-class Curve(Neighbours):
-    def __init__(self, load: Callable[[Request], Source], request: Request) -> None:
+class Steps(Neighbours):
+    def __init__(self, load: Load, request: Request) -> None:
         self.source = load(request)
-        super().__init__(self.source.data, False, request, self.source.floor)
+        super().__init__(request, self.source.data, False, self.source.truth)
 
     def views(self) -> list[View]:
-        steps = _steps(self.source, tick=self.request.tick)[self.k - 1]
-        answers = Series("k-NN", Role.MODEL, self.source.grid, steps)
-        return [
-            self.source.chart([answers], self.request.test_open),
-            self.errors_by_k(),
-            self._one(),
-        ]
+        steps = Series("k-NN", Role.MODEL, self.source.grid, self.answers(_grid(self.source)))
+        return [self.source.chart([steps], self.request.test_open), self.errors_by_k(), self._one()]
 
     def _one(self) -> Table:
         """The training rows nearest to one validation row."""
@@ -79,18 +69,13 @@ def _moons(seed: int) -> Dataset:
     return datasets.moons(seed)
 
 
-@cached(4)
-def _regions(data: Dataset) -> Matrix:
-    return sweep_neighbours(data.train.x, data.train.y, PLANE, classify=True)
-
-
 class Moons(Neighbours):
     def __init__(self, request: Request) -> None:
-        self.seed = request.settings.whole("seed")
-        super().__init__(_moons(self.seed), True, request)
+        self.seed = request.settings[SEED]
+        super().__init__(request, _moons(self.seed), True)
 
     def views(self) -> list[View]:
-        says_b = _regions(self.data)[self.k - 1] == 1
+        says_b = self.answers(_PLANE) == 1
         title = f"What the {self.k} nearest vote for" if self.k > 1 else "What the nearest row says"
         return [
             regions_chart("model", title, self.data.train, lambda _: says_b),

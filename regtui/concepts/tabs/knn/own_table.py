@@ -8,25 +8,24 @@ from regtui.concepts import table_source
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, WorkedExample
-from regtui.concepts.tabs.knn.study import QUICK_PAIRS, Neighbours
+from regtui.concepts.tabs.knn.study import MOST_TRAINING, Neighbours, k_for
+from regtui.controls import SEED, Number
 from regtui.data.tables.preparation import Prepared
-from regtui.engine.models.linear import standardiser
+from regtui.engine.models.scaling import standardised
 from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
+from regtui.engine.sweeps.neighbours import QUICK_PAIRS
 from regtui.engine.validation.splits import held_out, holdout, stratified_holdout
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, View
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, View, shortened
 
-# Every row is compared with every training row, so a large table is sampled.
-MOST_TRAINING = 2_000
 _MOST_HELD_OUT = 1_000
 _MOST_CLASSES_SHOWN = 20
-# A held-out value any further from the training rows could overflow a squared distance.
-_FURTHEST = 1e100
 
 
-def training_rows(request: Request) -> int:
-    rows = len(table_source.prepared(request))
-    return min(rows - 2 * held_out(rows), MOST_TRAINING)
+def k_for_table(request: Request) -> list[Number[int]]:
+    table = table_source.prepared(request)
+    rows = min(len(table) - 2 * held_out(len(table)), MOST_TRAINING)
+    return [k_for(rows, bool(table.classes))]
 
 
 @cached(4)
@@ -41,16 +40,14 @@ def _split(table: Prepared, seed: int, *, tick: Tick) -> Dataset:
     else:
         parts = holdout(len(table), rng)
     kept = parts[0][:MOST_TRAINING], parts[1][:_MOST_HELD_OUT], parts[2][:_MOST_HELD_OUT]
-    scale = standardiser(table.features[kept[0]])
-    features = (np.clip(scale(table.features[rows]), -_FURTHEST, _FURTHEST) for rows in kept)
-    return Dataset(*(Sample(x, targets[rows]) for x, rows in zip(features, kept, strict=True)))
+    return standardised(Dataset(*(Sample(table.features[rows], targets[rows]) for rows in kept)))
 
 
 class TableNeighbours(Neighbours):
     def __init__(self, request: Request) -> None:
         self.table = table_source.prepared(request)
-        data = _split(self.table, request.settings.whole("seed"), tick=request.tick)
-        super().__init__(data, bool(self.table.classes), request)
+        data = _split(self.table, request.settings[SEED], tick=request.tick)
+        super().__init__(request, data, bool(self.table.classes))
         self.used = len(data.train) + len(data.validation) + len(data.test)
 
     def figures(self) -> list[Figure]:
@@ -65,8 +62,8 @@ class TableNeighbours(Neighbours):
         ]
 
     def _against_targets(self) -> Chart:
-        targets, answers = self.data.validation.y, self.validation.answers[self.k - 1]
-        name = table_source.shortened(self.request.table.target, 14)
+        targets, answers = self.data.validation.y, self.answers(self.data.validation)
+        name = shortened(self.request.table.target, 14)
         axis = around(np.append(targets, self.data.train.y), f"true {name}")
         ends = [axis.low, axis.high]
         series = [
@@ -77,11 +74,11 @@ class TableNeighbours(Neighbours):
 
     def _by_class(self) -> Bars:
         labels = self.data.validation.y
-        wrong = self.validation.answers[self.k - 1] != labels
+        wrong = self.answers(self.data.validation) != labels
         classes, counts = np.unique(labels, return_counts=True)
         rows = [
             (
-                f"{table_source.shortened(self.table.classes[int(classes[i])], 14)} ({counts[i]})",
+                f"{shortened(self.table.classes[int(classes[i])], 14)} ({counts[i]})",
                 [Bar(float(wrong[labels == classes[i]].mean()), Role.VALIDATION)],
             )
             for i in np.sort(np.argsort(-counts, kind="stable")[:_MOST_CLASSES_SHOWN])

@@ -3,130 +3,98 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Study
-from regtui.concepts.error_curve import error_chart, error_figures, valley_axis
-from regtui.concepts.judging import NEAR_BEST, Candidate, judge
+from regtui.concepts.concept import Request
+from regtui.concepts.flexibility import Validated
 from regtui.concepts.polynomial_page import plus, signed
+from regtui.controls import Number
 from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.neighbours import nearest, sweep_neighbours
+from regtui.engine.models.neighbours import Memory, NearestNeighbours, nearest
 from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
-from regtui.engine.validation.scores import mean_squared_errors
-from regtui.scene import Axis, Chart, Figure, Verdict, counted, number, percent
+from regtui.engine.sweeps.neighbours import sweep_neighbours
+from regtui.engine.sweeps.sweep import Truth
+from regtui.engine.validation.diagnosis import Diagnosis
+from regtui.scene import Axis, Chart, Figure, Verdict, counted
 
-QUICK_PAIRS = 60_000
+MOST_TRAINING = 2_000
+"""Every row is compared with every training row, so a larger table is sampled."""
 _FEW_ROWS = 30
 
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """For each k from 1: the answers to some rows, and the error of those answers."""
-
-    answers: Matrix
-    errors: Vector
-
-
-def _scored(train: Sample, rows: Sample, classify: bool, tick: Tick) -> Scored:
-    if len(train) * len(rows) > QUICK_PAIRS:
-        tick(0, 1)
-    answers = sweep_neighbours(train.x, train.y, rows.x, classify, tick=tick)
-    errors = (answers != rows.y).mean(axis=1) if classify else mean_squared_errors(answers, rows.y)
-    return Scored(answers, errors)
+K = Number(
+    "k",
+    "How many of the nearest training rows get a say in each answer.",
+    1,
+    1,
+    MOST_TRAINING,
+    steps=(*range(1, 31), 40, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500),
+    key="k",
+)
 
 
-@cached(4)
-def _sweep(data: Dataset, classify: bool, *, tick: Tick) -> tuple[Vector, Scored]:
-    validation = _scored(data.train, data.validation, classify, tick)
-    return _scored(data.train, data.train, classify, tick).errors, validation
+def k_for(rows: int, classify: bool) -> Number[int]:
+    """When every row votes, classes of one size always tie, so the keys stop short of that."""
+    return replace(K.up_to(rows), last_step=rows - 1 if classify else None)
 
 
 @cached(4)
-def _test_errors(data: Dataset, classify: bool, *, tick: Tick) -> Vector:
-    return _scored(data.train, data.test, classify, tick).errors
+def _answers(train: Sample, queries: Sample, classify: bool, *, tick: Tick) -> Matrix:
+    return sweep_neighbours(train.x, train.y, queries.x, classify, tick=tick)
 
 
-class Neighbours(Study):
+class Neighbours(Validated[Memory]):
+    knob = "k ="
+
     def __init__(
-        self, data: Dataset, classify: bool, request: Request, floor: float | None = None
+        self, request: Request, data: Dataset, classify: bool, truth: Truth | None = None
     ) -> None:
-        self.data, self.classify, self.request, self.floor = data, classify, request, floor
-        self.k = request.settings.whole("k")
-        self.train, self.validation = _sweep(data, classify, tick=request.tick)
-        self.best_k = 1 + int(self.validation.errors.argmin())
-        self.now = self._candidate(self.k)
-        self._middle = len(data.validation) // 2
-        self.example = data.validation[self._middle : self._middle + 1]
-
-    def _candidate(self, k: int) -> Candidate:
-        errors = float(self.train[k - 1]), float(self.validation.errors[k - 1])
-        return Candidate(f"k = {k}", *errors, flexibility=-k)
+        self.k, self.classify = request.settings[K], classify
+        ks = range(1, max(self.k, len(data.train) - classify) + 1)
+        super().__init__(request, NearestNeighbours(classify), data, ks, self.k, truth, classify)
+        middle = len(data.validation) // 2
+        self.example = data.validation[middle : middle + 1]
 
     def figures(self) -> list[Figure]:
-        best = float(self.validation.errors[self.best_k - 1])
+        least = float(self.curve.validation[self.curve.best])
         return [
-            *error_figures(self.now.train, self.now.validation, self.classify),
-            Figure("best_k", self.best_k, "best k"),
-            Figure("best_error", best, "validation at best k", percent=self.classify),
+            *self.error_figures(),
+            Figure("best_k", self.best, "best k"),
+            Figure("best_error", least, "validation at best k", percent=self.classify),
         ]
 
-    def test_error(self) -> float:
-        return float(_test_errors(self.data, self.classify, tick=self.request.tick)[self.k - 1])
+    def answers(self, rows: Sample) -> Vector:
+        """The model's answer to each of these rows. Those for every other k come with it."""
+        every = _answers(self.data.train, rows, self.classify, tick=self.request.tick)
+        return np.asarray(every[self.k - 1])
 
     def errors_by_k(self) -> Chart:
-        rows = len(self.data.train)
-        ks = np.arange(1, rows + 1)
-        if rows > _FEW_ROWS:
-            ks = np.union1d(np.geomspace(1, rows, 100).round().astype(int), [self.best_k])
-        errors = self.train[ks - 1], self.validation.errors[ks - 1]
-        if self.classify:
-            title, y = "Wrong labels by k", Axis(0, 1.05 * np.max(errors) or 1, percent=True)
-        else:
-            title, y = "Error by k (log scale)", valley_axis(*errors, self.floor)
-        x = Axis(1, rows, "k", log=rows > _FEW_ROWS, whole=True)
-        now = self.k, self.now.train, self.now.validation
-        return error_chart(title, (x, y), ks, errors, now, self.floor)
+        last = len(self.curve.knobs)
+        return self.error_chart(Axis(1, last, "k", log=last > _FEW_ROWS, whole=True))
 
     def verdict(self) -> Verdict:
-        verdict = self._judged()
-        spell, best = percent if self.classify else number, self._candidate(self.best_k)
-        near_best = 0 < self.now.validation <= NEAR_BEST * best.validation
-        if not (verdict.code == "good" and near_best and self.now.train == 0):
-            return verdict
-        place = (
-            "no other k does better"
-            if self.now.validation <= best.validation
-            else f"the best, {best.name}, still has {spell(best.validation)}"
-        )
-        return Verdict(
-            "memorised",
-            f"Memorised: no training error, but validation error {spell(self.now.validation)}, "
-            f"so the perfect score promises too much. Yet {place}.",
-        )
-
-    def _judged(self) -> Verdict:
-        train, validation = self.data.train, self.data.validation
-        best = self._candidate(self.best_k)
-        if not self.classify:
-            # With every row as a neighbour, the answer is the constant guess.
-            return judge(self.now, best, float(self.validation.errors[-1]), self.floor)
-        labels, counts = np.unique(train.y, return_counts=True)
-        if self.k == len(train) and (counts == counts.max()).sum() > 1:
+        spell, counts = self.wording.spell, np.unique(self.data.train.y, return_counts=True)[1]
+        if self.classify and self.k == counts.sum() and (counts == counts.max()).sum() > 1:
             return Verdict(
                 "tie",
                 f"Always a tie: all {self.k} rows vote, so the nearest of the tied classes wins. "
-                f"That is memory again: training error {percent(self.now.train)}, validation "
-                f"error {percent(self.now.validation)}.",
+                f"That is memory again: training error {spell(self.train)}, validation "
+                f"error {spell(self.error)}.",
             )
-        baseline = float(np.mean(validation.y != labels[counts.argmax()]))
-        return judge(self.now, best, baseline, spell=percent)
+        good = self.wording.diagnosis is Diagnosis.GOOD
+        if good and self.wording.near_best and self.train == 0 < self.error:
+            return Verdict(
+                "memorised",
+                f"Memorised: no training error, but validation error {spell(self.error)}, so the "
+                f"perfect score promises too much. Yet that is {self.wording.standing()}.",
+            )
+        return super().verdict()
 
     def notes(self) -> Sequence[str]:
-        if self.k == 1 and self.now.train == 0:
+        if self.k == 1 and self.train == 0:
             return ["Each training row is its own nearest neighbour: a perfect score, for free."]
         if self.k == 1:
             return ["Even k = 1 errs on training rows: some share their inputs, not their target."]
@@ -142,7 +110,7 @@ class Neighbours(Study):
         """How its neighbours' targets make the answer to the `example` row."""
         train = self.data.train
         targets = train.y[nearest(train.x, self.example.x, self.k)[0]]
-        answer = self.validation.answers[self.k - 1, self._middle]
+        answer = self.fit.predict(self.example.x)[0]
         if self.classify:
             labels, counts = np.unique(targets, return_counts=True)
             places = np.argsort(-counts, kind="stable")[:4]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from regtui.concepts.concept import Concept, Scenario
+from regtui.concepts.concept import A_TABLE, Concept, Scenario
 from regtui.concepts.sources import NOISE, POINTS
 from regtui.concepts.tabs.lasso import table
 from regtui.concepts.tabs.lasso.known import ORTHONORMAL_LAMBDA, Orthonormal, Sparse
@@ -36,8 +36,7 @@ CONCEPT = Concept(
             [LAMBDA, SEED],
             limits=table.limits,
             luck="best_lambda",
-            needs="table",
+            needs=A_TABLE,
         ),
     ],
-    main="lambda",
 )

@@ -3,45 +3,38 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.judging import Candidate, judge
+from regtui.concepts.sources import NOISE, POINTS
 from regtui.concepts.tabs.lasso import weights
 from regtui.concepts.tabs.lasso.weights import L1, L2, LAMBDA, zeros
-from regtui.controls import evenly, one_two_five, show
+from regtui.concepts.verdicts import Wording
+from regtui.controls import SEED, show
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.experiments import sparse
-from regtui.engine.models.linear import ridge_weights
+from regtui.engine.models.lasso import soft_threshold
+from regtui.engine.round_numbers import evenly, one_two_five
 from regtui.engine.sweeps.lasso_path import LassoPath, lasso_path
-from regtui.engine.validation.scores import mean_squared_errors
+from regtui.engine.sweeps.penalties import ridge_weights
 from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View, number
 
 ORTHONORMAL_LAMBDA = replace(LAMBDA, default=1.0, steps=evenly(0, 4, 0.25) + one_two_five(5, 1000))
 
 
-@dataclass(frozen=True, eq=False)
-class Solved:
-    problem: sparse.KnownWeights
-    path: LassoPath
-
-    def l2(self, penalties: Vector) -> Matrix:
-        train = self.problem.train
-        return weights.zero_specks(ridge_weights(train.x, train.y, penalties))
-
-
-def _solve(problem: sparse.KnownWeights) -> Solved:
-    x, y = problem.train.x, problem.train.y
-    return Solved(problem, lasso_path(x.T @ x, x.T @ y))
+@cached(4)
+def _sparse(points: int, noise: float, seed: int) -> sparse.KnownWeights:
+    return sparse.sparse(points, noise, np.random.default_rng(seed))
 
 
 @cached(4)
-def _sparse(points: int, noise: float, seed: int) -> Solved:
-    return _solve(sparse.sparse(points, noise, np.random.default_rng(seed)))
+def _path(problem: sparse.KnownWeights) -> LassoPath:
+    x, y = problem.train.x, problem.train.y
+    return lasso_path(x.T @ x, x.T @ y)
 
 
 def _some_of(count: int, total: int) -> str:
@@ -51,25 +44,28 @@ def _some_of(count: int, total: int) -> str:
 class _Compared(Study):
     """Both penalties at one λ."""
 
-    def __init__(self, solved: Solved, request: Request) -> None:
-        self.solved, self.problem = solved, solved.problem
-        self.penalty = request.settings.real("lambda")
-        now = np.array([self.penalty])
-        self.l1, self.l2 = solved.path.at(now)[0], solved.l2(now)[0]
+    def __init__(self, problem: sparse.KnownWeights, request: Request) -> None:
+        self.problem, self.path, self.penalty = problem, _path(problem), request.settings[LAMBDA]
+        self.l1, self.l2 = (fits[0] for fits in self.weights_at(np.array([self.penalty])))
         self.names = [f"x{place + 1}" for place in range(len(self.l1))]
+
+    def weights_at(self, penalties: Vector) -> tuple[Matrix, Matrix]:
+        """L1's weights and L2's, a row for each λ."""
+        l2 = ridge_weights(self.problem.train.x, self.problem.train.y, penalties)
+        return self.path.at(penalties), weights.zero_specks(l2)
 
     @abstractmethod
     def data_code(self) -> str:
         """Python that makes `X` and `y`."""
 
     def figures(self) -> list[Figure]:
-        order = [self.names[column] for column in self.solved.path.entries()]
+        order = [self.names[column] for column in self.path.entries()]
         return weights.weight_figures(self.l1, self.l2, order)
 
     def compared(self, x: Axis, penalties: Vector) -> list[View]:
         """The weights as bars, then the path of each penalty."""
         truth = self.problem.truth
-        l1_paths, l2_paths = self.solved.path.at(penalties), self.solved.l2(penalties)
+        l1_paths, l2_paths = self.weights_at(penalties)
         y = around(np.concatenate([truth, l1_paths[0], l2_paths[0]]))
         rows = [
             (name, [Bar(float(true), Role.TRUTH), Bar(float(l1), L1), Bar(float(l2), L2)])
@@ -88,7 +84,9 @@ class _Compared(Study):
 
     def worked_example(self) -> WorkedExample:
         train = self.problem.train
-        l1_squares, l2_squares = len(train) * self.train_errors(np.stack([self.l1, self.l2]))
+        l1_squares, l2_squares = len(train) * self.problem.train_errors(
+            np.stack([self.l1, self.l2])
+        )
         formula = [
             weights.l1_loss(l1_squares, self.l1, self.penalty),
             weights.l2_loss(l2_squares, self.l2, self.penalty),
@@ -102,17 +100,12 @@ l1 = LassoLars(alpha={show(self.penalty)} / len(y), fit_intercept=False).fit(X, 
 print(np.sum(np.abs(l1.coef_) < 1e-9))"""
         return WorkedExample(formula, code, "l1_zeros")
 
-    def train_errors(self, fits: Matrix) -> Vector:
-        return mean_squared_errors(fits @ self.problem.train.x.T, self.problem.train.y)
-
 
 class Sparse(_Compared):
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.seed = settings.whole("seed")
-        super().__init__(
-            _sparse(settings.whole("points"), settings.real("noise"), self.seed), request
-        )
+        self.seed = settings[SEED]
+        super().__init__(_sparse(settings[POINTS], settings[NOISE], self.seed), request)
         self.l1_error, self.l2_error = self.problem.expected_errors(np.stack([self.l1, self.l2]))
         self.steps = np.array(LAMBDA.steps)
 
@@ -125,8 +118,7 @@ class Sparse(_Compared):
 
     def views(self) -> list[View]:
         x, floor = weights.penalty_axis(LAMBDA.steps), self.problem.noise**2
-        fits = self.solved.path.at(self.steps), self.solved.l2(self.steps)
-        l1, l2 = (self.problem.expected_errors(fit) for fit in fits)
+        l1, l2 = (self.problem.expected_errors(fit) for fit in self.weights_at(self.steps))
         series = [
             Series("noise", Role.TRUTH, self.steps[[0, -1]], [floor, floor]),
             Series("L2", L2, self.steps, l2, "joined"),
@@ -139,39 +131,19 @@ class Sparse(_Compared):
         errors = Chart("errors", "Error on new rows (log scale)", x, y, series)
         return [*self.compared(x, weights.fine_penalties(LAMBDA.steps)), errors]
 
-    def candidate(self, penalty: float) -> Candidate:
-        fit = self.solved.path.at(np.array([penalty]))
-        errors = float(self.train_errors(fit)[0]), float(self.problem.expected_errors(fit)[0])
-        return Candidate(f"λ {show(penalty)}", *errors, flexibility=-penalty)
-
     def verdict(self) -> Verdict:
-        problem, useless = self.problem, self.problem.truth == 0
-        errors = problem.expected_errors(self.solved.path.at(self.steps))
-        best, floor = self.candidate(float(self.steps[errors.argmin()])), problem.noise**2
-        baseline = float(problem.truth @ problem.truth) + floor
-        code = judge(self.candidate(self.penalty), best, baseline, floor).code
-        opening = {
-            "good": "Good fit",
-            "underfit": "Underfitting",
-            "overfit": "Overfitting",
-            "poor": "Best of a poor lot",
-            "unlucky": "No clear underfit or overfit",
-        }[code]
+        penalties, useless = np.union1d(self.steps, [self.penalty]), self.problem.truth == 0
+        curve = self.problem.error_curve(penalties, self.path.at(penalties))
+        wording = Wording(curve, curve.place_of(self.penalty), "λ")
         lost = zeros(self.l1[~useless])
         if not self.l1.any():
             l1 = "L1 sets every weight to exactly 0, so it predicts 0 for every row"
         else:
             l1 = f"L1 sets {_some_of(zeros(self.l1[useless]), 7)} useless weights to exactly 0"
             l1 += f", and {_some_of(lost, 3)} real ones" if lost else ""
-        against = (
-            "and no λ on the curve does better"
-            if self.l1_error <= best.validation
-            else f"against {number(best.validation)} at {best.name}"
-        )
-        return Verdict(
-            code,
-            f"{opening}: {l1}. L2 zeroes {zeros(self.l2) or 'none'}. "
-            f"L1's error on new rows is {number(self.l1_error)}, {against}.",
+        return wording.verdict(
+            f"{l1}. L2 zeroes {zeros(self.l2) or 'none'}. "
+            f"L1's error on new rows is {number(self.l1_error)}, {wording.standing()}."
         )
 
     def notes(self) -> list[str]:
@@ -194,7 +166,7 @@ y = X[:, :3] @ [3, -2, 1.5] + rng.normal(0, {show(self.problem.noise)}, {rows})"
 
 class Orthonormal(_Compared):
     def __init__(self, request: Request) -> None:
-        super().__init__(_solve(sparse.orthonormal()), request)
+        super().__init__(sparse.orthonormal(), request)
 
     def figures(self) -> list[Figure]:
         labels = {"l1_weights": ("L1 weights", L1), "l2_weights": ("L2 weights", L2)}
@@ -210,7 +182,7 @@ class Orthonormal(_Compared):
         series = [
             Series("no tax", Role.TRUTH, before, before),
             Series("L2", L2, before, before / (1 + penalty), "joined"),
-            Series("L1", L1, before, sparse.soft_threshold(before, penalty), "joined"),
+            Series("L1", L1, before, soft_threshold(before, penalty), "joined"),
             Series("", L1, self.problem.truth, self.l1, "cursor"),
         ]
         axes = Axis(-4, 4, "true weight"), Axis(-4, 4)

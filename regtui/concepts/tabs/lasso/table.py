@@ -11,23 +11,23 @@ import numpy as np
 from regtui.concepts import table_source
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.error_curve import error_chart, error_figures
-from regtui.concepts.judging import Candidate, judge
-from regtui.concepts.table_source import shortened
+from regtui.concepts.concept import Request, WorkedExample
+from regtui.concepts.flexibility import Flexibility
 from regtui.concepts.tabs.lasso import weights
 from regtui.concepts.tabs.lasso.weights import L1, L2, LAMBDA, zeros
-from regtui.controls import Number, one_two_five, show
+from regtui.controls import SEED, Number, show
 from regtui.data.tables.columns import filled, in_safe_units
 from regtui.data.tables.preparation import Prepared
 from regtui.data.tables.table import Selection
-from regtui.engine.arrays import Vector
+from regtui.engine.models.lasso import penalty_bound
 from regtui.engine.progress import Tick, silent, stage
+from regtui.engine.round_numbers import one_two_five
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps import lasso_table
+from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import k_folds, stratified_folds
 from regtui.errors import InputError
-from regtui.scene import Axis, Bar, Bars, Figure, Table, Verdict, View, counted, number
+from regtui.scene import Axis, Bar, Bars, Figure, Table, Verdict, View, counted, number, shortened
 
 FOLDS = 5
 MOST_FEATURES = 2000
@@ -38,23 +38,22 @@ _VERDICT_WIDTH = 220
 
 
 @cached(2)
-def _penalty_control(selection: Selection) -> Number:
-    """No standardised column pulls harder than rows × the target's deviation, so that λ
-    zeroes every weight. The range needs only the target, which keeps it quick."""
+def _penalty_control(selection: Selection) -> Number[float]:
+    """The range of λ needs only the target, which keeps it quick."""
     values = in_safe_units(filled(selection.table.column(selection.target).values))[0]
-    if not (scale := len(values) * float(values.std()) if len(values) else 0.0):
+    if not (scale := penalty_bound(values)):
         return LAMBDA
     steps = one_two_five(0.01 * scale / math.sqrt(len(values)), 2.5 * scale)
     opening = max(step for step in steps if step <= 0.05 * scale)
     return replace(LAMBDA, default=opening, high=steps[-1], steps=(0.0, *steps))
 
 
-def limits(request: Request) -> list[Number]:
+def limits(request: Request) -> list[Number[float]]:
     return [_penalty_control(request.table)]
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class WholeFits:
     """The fits to every row, and the λ at which each feature first enters."""
 
     lasso: lasso_table.TableLasso
@@ -62,41 +61,34 @@ class Fitted:
     entries: dict[int, float]
 
 
-@dataclass(frozen=True, eq=False)
-class Validated:
-    """Both errors at each step of λ, and the error of a constant guess."""
-
-    folds: lasso_table.CrossValidation
-    train: Vector
-    validation: Vector
-    baseline: float
-
-
 @cached(1)
-def _fit(data: Prepared, *, tick: Tick) -> Fitted:
+def _fit(data: Prepared, *, tick: Tick) -> WholeFits:
     sample = Sample(data.features, data.targets)
     moments = lasso_table.gather(sample, np.arange(len(data)), tick=stage(tick, 0, 2))
     lasso = lasso_table.fit_lasso(moments, tick=stage(tick, 1, 2))
-    return Fitted(lasso, lasso_table.fit_ridge(moments), lasso.path.entries())
+    return WholeFits(lasso, lasso_table.fit_ridge(moments), lasso.path.entries())
 
 
 @cached(2)
-def _validate(
-    data: Prepared, fitted: Fitted, steps: tuple[float, ...], seed: int, *, tick: Tick
-) -> Validated:
+def _validate(data: Prepared, seed: int, *, tick: Tick) -> lasso_table.CrossValidation:
     tick(0, 1)
     rng = np.random.default_rng(seed)
     if data.classes:
         parts = stratified_folds(data.targets, FOLDS, rng)
     else:
         parts = k_folds(len(data), FOLDS, rng)
-    folds = lasso_table.cross_validate(Sample(data.features, data.targets), parts, tick=tick)
-    train = fitted.lasso.errors(np.array(steps), fitted.lasso.moments)
-    errors = folds.errors(np.array([*steps, math.inf]))
-    return Validated(folds, train, errors[:-1], float(errors[-1]))
+    return lasso_table.cross_validate(Sample(data.features, data.targets), parts, tick=tick)
 
 
-class TableWeights(Study):
+@cached(4)
+def _curve(folds: lasso_table.CrossValidation, fits: WholeFits, *penalties: float) -> ErrorCurve:
+    # Of equally good settings the first is best, and the largest λ keeps the fewest features.
+    return folds.error_curve(fits.lasso, np.unique(penalties)[::-1])
+
+
+class TableWeights(Flexibility):
+    knob = "λ"
+
     def __init__(self, request: Request) -> None:
         self.selection = request.table
         self.data = table_source.prepared(replace(request, tick=stage(request.tick, 0, 5)))
@@ -114,31 +106,23 @@ class TableWeights(Study):
                 "choose some columns with --feature"
             )
         quick = len(data.names) <= _QUICK_COLUMNS and data.features.size <= _QUICK_CELLS
-        tick, seed = silent if quick else request.tick, request.settings.whole("seed")
-        self.penalty = request.settings.real("lambda")
+        tick, seed = silent if quick else request.tick, request.settings[SEED]
+        self.penalty = request.settings[LAMBDA]
         self.steps = _penalty_control(self.selection).steps
         self.fitted = _fit(data, tick=stage(tick, 1, 5))
-        self.curve = _validate(data, self.fitted, self.steps, seed, tick=stage(tick, 2, 5, 3))
+        folds = _validate(data, seed, tick=stage(tick, 2, 5, 3))
         self.l1 = self.fitted.lasso.path.at(np.array([self.penalty]))[0]
         self.l2 = weights.zero_specks(self.fitted.ridge.at(self.penalty))
-        self.now = self.candidate(self.penalty)
-        # Of equally good settings, the largest λ keeps the fewest features.
-        self.best_penalty = self.steps[-1 - int(self.curve.validation[::-1].argmin())]
-
-    def candidate(self, penalty: float) -> Candidate:
-        if penalty in self.steps:
-            place = self.steps.index(penalty)
-            train, validation = self.curve.train[place], self.curve.validation[place]
-        else:
-            lasso, at = self.fitted.lasso, np.array([penalty])
-            train, validation = lasso.errors(at, lasso.moments)[0], self.curve.folds.errors(at)[0]
-        return Candidate(f"λ {show(penalty)}", float(train), float(validation), -penalty)
+        steps, between = _curve(folds, self.fitted, *self.steps), self.penalty not in self.steps
+        curve = _curve(folds, self.fitted, *self.steps, self.penalty) if between else steps
+        super().__init__(curve, self.penalty)
+        self.best = float(steps.knobs[steps.best])
 
     def figures(self) -> list[Figure]:
         order = list(dict.fromkeys(self.data.sources[column] for column in self.fitted.entries))
         return [
-            *error_figures(self.now.train, self.now.validation),
-            Figure("best_lambda", self.best_penalty, "best λ", setting=True),
+            *self.error_figures(),
+            Figure("best_lambda", self.best, "best λ", setting=True),
             *weights.weight_figures(self.l1, self.l2, order),
             Figure("features", list(self.data.names)),
             table_source.rows_figure(self.data),
@@ -155,13 +139,7 @@ class TableWeights(Study):
         labels = [*(shortened(names[column], 7) for column in drawn[:3]), "others"]
         return [
             self.bars(order, y),
-            error_chart(
-                f"Error by λ, {FOLDS}-fold validation",
-                (x, self.error_range()),
-                self.steps,
-                (self.curve.train, self.curve.validation),
-                (self.penalty, self.now.train, self.now.validation),
-            ),
+            self.error_chart(x, f"Error by λ, {FOLDS}-fold validation", self.error_range()),
             weights.path_chart(
                 "L1", (x, y), (penalties, paths), (self.penalty, self.l1[drawn]), labels
             ),
@@ -171,7 +149,7 @@ class TableWeights(Study):
 
     def error_range(self) -> Axis:
         errors = np.append(self.curve.train, self.curve.validation)
-        axis = around(np.minimum(errors, 2 * self.curve.baseline))
+        axis = around(np.minimum(errors, 2 * self.curve.constant.validation))
         return replace(axis, low=max(axis.low, 0.0))
 
     @property
@@ -204,23 +182,14 @@ class TableWeights(Study):
         return Table("entries", "Features enter as λ falls", header, rows, self.cut)
 
     def verdict(self) -> Verdict:
-        best, count = self.candidate(self.best_penalty), len(self.l1)
         if not self.l1.any():
-            helps = best.validation < min(self.now.validation, self.curve.baseline)
-            rest = (
-                f"against {number(best.validation)} at {best.name}"
-                if helps
-                else "and no λ on the curve beats a constant guess"
-                if best.validation >= self.curve.baseline
-                else "the lowest on the curve"
-            )
             return Verdict(
                 "empty",
                 "L1 sets every weight to exactly 0, so it predicts the mean for every row. "
-                f"Validation error is {number(self.now.validation)}, {rest}.",
+                f"Validation error is {number(self.error)}, {self.wording.standing()}.",
             )
-        verdict = judge(self.now, best, self.curve.baseline)
-        text = f"L1 keeps {count - zeros(self.l1):,} of {counted(count, 'feature')}. {verdict.text}"
+        verdict, count = super().verdict(), len(self.l1)
+        text = f"{verdict.text} L1 keeps {count - zeros(self.l1):,} of {counted(count, 'feature')}."
         return replace(verdict, text=text) if len(text) <= _VERDICT_WIDTH else verdict
 
     def notes(self) -> list[str]:
@@ -242,7 +211,7 @@ class TableWeights(Study):
         return WorkedExample(
             [
                 f"prediction = {mean}{''.join(terms)}{' + …' if len(kept) > 6 else ''}",
-                weights.l1_loss(rows * self.now.train, self.l1, self.penalty),
+                weights.l1_loss(rows * self.train, self.l1, self.penalty),
                 f"scikit-learn: StandardScaler(), then Lasso(alpha={show(self.penalty)} / {rows})",
             ]
         )

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regtui.controls import Number, one_two_five, show
+from regtui.controls import Number, show
 from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.round_numbers import one_two_five
 from regtui.scene import Axis, Chart, Figure, Role, Series, number
 
 LAMBDA = Number(

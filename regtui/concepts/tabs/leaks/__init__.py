@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from regtui.concepts.concept import Concept, Request, Scenario, Study
+from regtui.concepts.concept import SCENARIO, Concept, Needs, Request, Scenario, Study
+from regtui.concepts.tabs.leaks.leak import FINDING
 from regtui.concepts.tabs.leaks.mismatch import Future, Sampling, Time
 from regtui.concepts.tabs.leaks.overlap import (
     Contamination,
@@ -12,10 +13,9 @@ from regtui.concepts.tabs.leaks.overlap import (
     Oversampling,
 )
 from regtui.concepts.tabs.leaks.peeking import Encoding, FeatureSelection, Scaling, Tuning
-from regtui.controls import SEED, Control, Number
+from regtui.controls import SEED, Control
+from regtui.controls import Number as Number
 from regtui.engine.experiments.leaks import mismatch, overlap, peeking
-
-FINDING = Number("finding", "Which finding's evidence and fix you see.", 1, 1, 2000)
 
 
 # The audit's engine is large and most visits have no table, so it is imported on first use.
@@ -31,14 +31,14 @@ def _audit_limits(request: Request) -> Iterable[Control]:
     return [FINDING.up_to(len(report_for(request).findings))]
 
 
-TABLE = Scenario(
+AUDIT = Scenario(
     "table",
     "Your table, searched for leaks. Step through the findings for each fix.",
     _audit,
     [FINDING, SEED],
     limits=_audit_limits,
     luck="score",
-    needs="table",
+    needs=Needs("table", ("target", "group", "time")),
 )
 
 CONCEPT = Concept(
@@ -57,7 +57,7 @@ CONCEPT = Concept(
         Sampling.scenario(mismatch.sampling),
         Tuning.scenario(peeking.tuning),
         Contamination.scenario(overlap.contamination),
-        TABLE,
+        AUDIT,
     ],
-    main="scenario",
+    main=SCENARIO,
 )

@@ -9,7 +9,6 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.table_source import shortened
 from regtui.concepts.tabs.leaks.audit_findings import (
     Finding,
     findings,
@@ -18,12 +17,28 @@ from regtui.concepts.tabs.leaks.audit_findings import (
     score_text,
 )
 from regtui.concepts.tabs.leaks.audit_suspects import listed
+from regtui.concepts.tabs.leaks.leak import FINDING
+from regtui.controls import SEED
 from regtui.data.audit import Audit, audit
 from regtui.data.audit.rows import Parting
 from regtui.data.audit.scoring import MOST_ROWS
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick
-from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Table, Verdict, View, counted
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Cell,
+    Figure,
+    Prose,
+    Role,
+    Table,
+    Tone,
+    Verdict,
+    View,
+    counted,
+    shortened,
+)
 
 _ROLES = {"leak": Role.BAD, "check": Role.FIRST, "ok": Role.GOOD, "ask": Role.PLAIN}
 _BEST_SHOWN = 10
@@ -47,7 +62,7 @@ def report(selection: Selection, seed: int, *, tick: Tick) -> Report:
 
 
 def report_for(request: Request) -> Report:
-    return report(request.table, request.settings.whole("seed"), tick=request.tick)
+    return report(request.table, request.settings[SEED], tick=request.tick)
 
 
 class TableAudit(Study):
@@ -55,7 +70,7 @@ class TableAudit(Study):
         self.selection = request.table
         self.report = report_for(request)
         self.audit, self.findings = self.report.audit, self.report.findings
-        self.chosen = min(request.settings.whole("finding"), len(self.findings)) - 1
+        self.chosen = min(request.settings[FINDING], len(self.findings)) - 1
 
     def figures(self) -> list[Figure]:
         result, classes = self.audit, self.audit.case.classes
@@ -155,11 +170,13 @@ class TableAudit(Study):
         limit = "No table can show whether a column is known at prediction time."
         if leaks:
             named = shortened("; ".join(leaks), 110)
-            return Verdict("leak", f"{counted(len(leaks), 'likely leak')}: {named}. {limit}")
+            return Verdict(
+                "leak", f"{counted(len(leaks), 'likely leak')}: {named}. {limit}", Tone.BAD
+            )
         if checks:
             named = shortened("; ".join(checks), 100)
             return Verdict("clean", f"No leak found, but check: {named}. {limit}")
-        return Verdict("clean", f"No leak found: every check passed. {limit}")
+        return Verdict("clean", f"No leak found: every check passed. {limit}", Tone.GOOD)
 
     def notes(self) -> Sequence[str]:
         if len(self.audit.case.labelled) <= MOST_ROWS:

@@ -11,8 +11,8 @@ import numpy as np
 from regtui.concepts.tabs.leaks.audit_suspects import accusation, listed, short
 from regtui.data.audit import Audit
 from regtui.data.audit.rows import Parting, ScorePair
-from regtui.data.audit.scoring import Score
 from regtui.data.audit.suspects import Suspect
+from regtui.engine.validation.scores import Score
 from regtui.scene import counted, number, percent
 
 Level = Literal["leak", "check", "ok", "ask"]

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regtui.concepts.table_source import shortened
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.formulas import Formula
 from regtui.data.audit.gaps import Telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Rule
 from regtui.data.audit.suspects import Evidence
 from regtui.data.tables.columns import filled, spelled
-from regtui.scene import counted, percent
+from regtui.scene import counted, percent, shortened
 
 _RULES: dict[Rule, str] = {
     "copy": "{column} is {nearly}a copy of {target}",

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import tomllib
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -16,7 +18,22 @@ from regtui.controls import SEED, Number, Setting
 from regtui.engine.arrays import Mask
 from regtui.engine.experiments.leaks.scoring import Scores
 from regtui.engine.progress import Tick, silent
-from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Verdict, View, number, percent
+from regtui.scene import (
+    Axis,
+    Bar,
+    Bars,
+    Cell,
+    Figure,
+    Prose,
+    Role,
+    Tone,
+    Verdict,
+    View,
+    number,
+    percent,
+)
+
+FINDING = Number("finding", "Which finding's evidence and fix you see.", 1, 1, 2000)
 
 
 class Kind(StrEnum):
@@ -64,13 +81,13 @@ def _seeded(experiment: Callable[..., Run], seed: int, *strength: Setting, tick:
 
 class Leak(Study, Generic[Run]):
     story: ClassVar[Story]
-    strength: ClassVar[Number | None] = None
+    strength: ClassVar[Number[int] | Number[float] | None] = None
 
     def __init__(self, experiment: Callable[..., Run], request: Request) -> None:
         self.settings = request.settings
         strength = [self.settings[self.strength.name]] if self.strength else []
         tick = request.tick if self.slow() else silent
-        self.run = _seeded(experiment, self.settings.whole("seed"), *strength, tick=tick)
+        self.run = _seeded(experiment, self.settings[SEED], *strength, tick=tick)
         self.scores = self.run.scores
 
     @classmethod
@@ -149,10 +166,12 @@ class Leak(Study, Generic[Run]):
         both = f"it reports {what}{reported} and gets {fresh} on fresh rows"
         if absent := self.absent():
             return Verdict(
-                "sound", f"No leak: {absent}. Here {both}; any gap is the luck of the rows."
+                "sound",
+                f"No leak: {absent}. Here {both}; any gap is the luck of the rows.",
+                Tone.GOOD,
             )
         if scores.flattery > scores.luck and scores.beats_honest:
-            return Verdict("leaky", f"The leak flatters: {both}. {self.cause()}")
+            return Verdict("leaky", f"The leak flatters: {both}. {self.cause()}", Tone.BAD)
         if scores.flattery > scores.luck:
             return Verdict(
                 "unclear",
@@ -211,11 +230,7 @@ class Leak(Study, Generic[Run]):
 
 
 def _script(name: str) -> str:
-    # Imported here because they would add half again to the time that the tab takes to open.
-    import tomllib
-    from importlib.resources import files
-
-    script: str = tomllib.loads((files(__package__) / "scripts.toml").read_text("utf-8"))[name]
+    script: str = tomllib.loads(Path(__file__).with_name("scripts.toml").read_text("utf-8"))[name]
     return script
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from regtui.concepts.axes import around
 from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story, marks
-from regtui.controls import Number, evenly
+from regtui.controls import Number
 from regtui.engine.experiments.leaks.mismatch import (
     AHEAD,
     ORIGINS,
@@ -15,6 +15,7 @@ from regtui.engine.experiments.leaks.mismatch import (
     Forecast,
     Hindsight,
 )
+from regtui.engine.round_numbers import evenly
 from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Tiles, View
 
 
@@ -101,7 +102,7 @@ class Time(Leak[Forecast]):
     )
 
     def absent(self) -> str:
-        still = self.settings["drift"] == 0
+        still = self.settings[self.strength] == 0
         return "the price never drifts, so near days tell no more than far ones" if still else ""
 
     def cause(self) -> str:
@@ -171,7 +172,7 @@ class Sampling(Leak[Filtered]):
         return f"Of {len(self.run.kept):,} rows, the hardest {dropped:,} were dropped."
 
     def mechanism(self) -> list[View]:
-        run, cut = self.run, self.settings.real("cut")
+        run, cut = self.run, self.settings[self.strength]
         reading, right = run.by_band(10)
         hard = np.abs(reading) < cut
         series = [

@@ -6,9 +6,10 @@ import numpy as np
 
 from regtui.concepts.axes import around
 from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story, marks
-from regtui.controls import Number, evenly
+from regtui.controls import Number
 from regtui.engine.experiments.leaks.overlap import Overlap, main_blend
 from regtui.engine.models.neighbours import nearest
+from regtui.engine.round_numbers import evenly
 from regtui.scene import Axis, Cell, Chart, Role, Series, Table, Tiles, View, counted, percent
 
 RIGHT_OR_WRONG = [("right", Role.GOOD), ("wrong", Role.BAD)]
@@ -85,16 +86,16 @@ class NoTest(Leak[Overlap]):
     )
 
     def slow(self) -> bool:
-        return self.settings["k"] != 1
+        return self.settings[self.strength] != 1
 
     def cause(self) -> str:
-        k = self.settings.whole("k")
+        k = self.settings[self.strength]
         weight = "the only vote" if k == 1 else f"1 of the {k} votes"
         weight += " and settles ties" if k % 2 == 0 else ""
         return f"Each row scored is its own nearest neighbour, so its label casts {weight}."
 
     def mechanism(self) -> list[View]:
-        run, k, first = self.run, self.settings.whole("k"), slice(26)
+        run, k, first = self.run, self.settings[self.strength], slice(26)
         rule = run.rows.x[:, 0] > 0
         flipped = rule != run.rows.y
         lanes = [
@@ -181,7 +182,7 @@ class Groups(Leak[Overlap]):
         return f"For {share_met(self.run)} test rows, the model has already met the patient."
 
     def mechanism(self) -> list[View]:
-        run, each = self.run, self.settings.whole("visits")
+        run, each = self.run, self.settings[self.strength]
         rows = np.flatnonzero(run.origin < 4)
         # A patient's rows stand side by side, so that none hides another.
         place = run.origin[rows] + 1 + 0.7 * ((rows % each + 0.5) / each - 0.5)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story
-from regtui.controls import Number, one_two_five
+from regtui.controls import Number
 from regtui.engine.experiments.leaks.peeking import KEPT, Encoded, Scaled, Selected, Tuned
+from regtui.engine.round_numbers import one_two_five
 from regtui.engine.rows import Sample
 from regtui.scene import (
     Axis,
@@ -63,8 +64,7 @@ class FeatureSelection(Leak[Selected]):
             Series("fresh rows", Role.TRUTH, rank, np.abs(run.fresh_correlations)),
             Series("these 50 rows", Role.BAD, rank, picked),
         ]
-        counts, edges = np.histogram(run.correlations, bins=28, range=(-0.7, 0.7))
-        middles = (edges[:-1] + edges[1:]) / 2
+        middles, counts = run.histogram()
         kept = (np.abs(middles) >= picked.min()) & (counts > 0)
         spread = [
             Series("all columns", Role.MODEL, middles, counts),

@@ -2,77 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from regtui.concepts.axes import error_axis
-from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.curve_chart import crowding
-from regtui.concepts.judging import judge
+from regtui.concepts.concept import Request, WorkedExample
 from regtui.concepts.polynomial_page import polynomial_code
-from regtui.concepts.sources import Source
-from regtui.concepts.tabs.ridge.penalty import Penalised, fine_grid
+from regtui.concepts.sources import DEGREE, Load, crowding
+from regtui.concepts.tabs.ridge.penalty import Penalised
 from regtui.controls import Number, show
-from regtui.engine.arrays import Vector
-from regtui.engine.models.linear import LinearModel
-from regtui.engine.models.polynomial import powers
-from regtui.engine.progress import Tick
-from regtui.engine.rows import Sample
-from regtui.engine.sweeps.penalties import PenaltySweep, sweep_penalties
-from regtui.engine.validation.scores import mean_squared_error
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View
+from regtui.engine.models.polynomial import Powers
+from regtui.engine.models.ridge import Ridge
+from regtui.engine.validation.diagnosis import Diagnosis, is_too_stiff
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, View
 
 
-@cached(16)
-def _sweep(source: Source, degree: int, grid: tuple[float, ...], *, tick: Tick) -> PenaltySweep:
-    source.warn_if_slow(tick)
-    train, validation = (
-        Sample(powers(source.scale(rows.x), degree), rows.y)
-        for rows in (source.data.train, source.data.validation)
-    )
-    return sweep_penalties(train, validation, np.array(grid))
-
-
-class RidgeCurve(Study):
-    def __init__(self, load: Callable[[Request], Source], control: Number, request: Request):
-        self.request, self.source = request, load(request)
-        self.degree, penalty = request.settings.whole("degree"), request.settings.real("lambda")
-        sweep = _sweep(self.source, self.degree, fine_grid(control, penalty), tick=request.tick)
-        self.ridge = Penalised(control, sweep, penalty)
-
-    def predict(self, model: LinearModel, x: Vector) -> Vector:
-        return model.predict(powers(self.source.scale(x), self.degree))
+class RidgeCurve(Penalised):
+    def __init__(self, control: Number[float], load: Load, request: Request) -> None:
+        self.source, self.degree = load(request), request.settings[DEGREE]
+        model = Ridge(Powers(self.degree, self.source.scale))
+        super().__init__(request, control, model, self.source.data, self.source.truth)
 
     def figures(self) -> list[Figure]:
-        return [*self.ridge.figures(), *self.source.figures]
-
-    def test_error(self) -> float:
-        test = self.source.data.test
-        return mean_squared_error(self.predict(self.ridge.model, test.x), test.y)
+        return [*super().figures(), *self.source.figures]
 
     def views(self) -> list[View]:
-        ridge, grid, title = self.ridge, self.source.grid, self.source.title
-        curves = [
-            Series("λ 0", Role.RIVAL, grid, self.predict(ridge.unpenalised, grid)),
-            Series("fit", Role.MODEL, grid, self.predict(ridge.model, grid)),
-        ]
+        source, title = self.source, self.source.title
+        curves = [source.curve(self.unpenalised, "λ 0", Role.RIVAL), source.curve(self.fit)]
         if self.source.truth:  # the legend has no room for a fifth entry
             curves[0] = replace(curves[0], label="")
             title = "The fit, and faintly λ 0"
         return [
             replace(self.source.chart(curves, self.request.test_open), title=title),
-            ridge.error_chart(self.source.floor),
+            self.error_chart(self.axis),
             self._weights(),
             self._sizes(),
             *self.source.views,
         ]
 
     def _weights(self) -> Bars:
-        ridge = self.ridge
-        pairs = zip(ridge.model.weights, ridge.unpenalised.weights, strict=True)
+        pairs = zip(self.fit.weights, self.unpenalised.weights, strict=True)
         rows = [
             (
                 f"x^{power}" if power > 1 else "x",
@@ -80,28 +49,26 @@ class RidgeCurve(Study):
             )
             for power, (now, free) in enumerate(pairs, 1)
         ]
-        reach = ridge.unpenalised.max_weight or 1.0
-        columns = [f"λ {show(ridge.penalty)}", "no tax"]
+        reach = self.unpenalised.max_weight or 1.0
+        columns = [f"λ {show(self.penalty)}", "no tax"]
         caption = "" if rows else "Degree 0 has no weights to tax."
         return Bars("weights", "The weights", Axis(-reach, reach), rows, columns, caption)
 
     def _sizes(self) -> Chart:
-        ridge = self.ridge
-        sizes = [model.weight_norm for model in ridge.sweep.models]
+        sizes = [model.weight_norm for model in self.sweep.fits]
         series = [
-            Series("‖w‖, the root of Σw²", Role.FIRST, ridge.sweep.penalties, sizes, "joined"),
-            Series("now", Role.FIRST, [ridge.penalty], [ridge.model.weight_norm], "cursor"),
+            Series("‖w‖, the root of Σw²", Role.FIRST, self.sweep.knobs, sizes, "joined"),
+            Series("now", Role.FIRST, [self.penalty], [self.fit.weight_norm], "cursor"),
         ]
         y = error_axis(sizes, sizes[0], below=6)
-        return Chart("size", "Size of weights by λ (log scale)", ridge.axis, y, series)
-
-    def verdict(self) -> Verdict:
-        return judge(self.ridge.now, self.ridge.best, self.source.baseline, self.source.floor)
+        return Chart("size", "Size of weights by λ (log scale)", self.axis, y, series)
 
     def notes(self) -> Sequence[str]:
-        crowded = [] if self.ridge.penalty else crowding(self.degree, len(self.source.data.train))
+        if self.wording.diagnosis is Diagnosis.UNDERFIT and is_too_stiff(self.curve, 0):
+            return ["Even at λ 0 this degree is too stiff, so no λ can mend it. d raises it."]
+        crowded = [] if self.penalty else crowding(self.degree, len(self.data.train))
         return [*self.source.notes, *crowded]
 
     def worked_example(self) -> WorkedExample:
-        code = polynomial_code(self.source.code, self.degree, self.ridge.penalty)
-        return WorkedExample(self.ridge.formula(len(self.source.data.train)), code, "val_error")
+        code = polynomial_code(self.source.code, self.degree, self.penalty)
+        return WorkedExample(self.formula(), code, "val_error")

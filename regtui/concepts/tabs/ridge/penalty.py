@@ -4,66 +4,58 @@ from __future__ import annotations
 
 import numpy as np
 
-from regtui.concepts.error_curve import error_chart, error_figures, valley_axis
-from regtui.concepts.judging import Candidate
-from regtui.controls import Number, one_two_five, show
-from regtui.engine.models.polynomial import simplest_best
-from regtui.engine.sweeps.penalties import PenaltySweep
-from regtui.scene import Axis, Chart, Figure, number
+from regtui.concepts.concept import Request
+from regtui.concepts.flexibility import Validated
+from regtui.controls import Number, show
+from regtui.engine.models.linear import LinearModel
+from regtui.engine.models.ridge import Ridge
+from regtui.engine.round_numbers import one_two_five
+from regtui.engine.rows import Dataset
+from regtui.engine.sweeps.sweep import Truth
+from regtui.scene import Axis, Figure, number
 
 _FINE_DIGITS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 5, 6, 7, 8)
 
 
-def penalty_control(least: float, most: float, default: float = 0.0) -> Number:
+def penalty_control(least: float, most: float, default: float = 0.0) -> Number[float]:
     about = "The tax on large weights: 0 is none, and more makes the model stiffer."
     return Number("lambda", about, default, 0.0, most, one_two_five(least, most), key="l")
 
 
-def fine_grid(control: Number, penalty: float) -> tuple[float, ...]:
-    """0, then fine steps over the control's range. It holds every key step, and `penalty`."""
-    first, last = (round(np.log10(end)) for end in (control.steps[0], control.high))
-    grid = {float(f"{digit}e{power}") for power in range(first, last) for digit in _FINE_DIGITS}
-    return tuple(sorted({0.0, penalty, control.high, *grid}))
+class Penalised(Validated[LinearModel]):
+    """Ridge at one λ, among fine steps over the control's range that hold every key step."""
 
+    knob = "λ"
 
-class Penalised:
-    """The model at one λ of a sweep."""
-
-    def __init__(self, control: Number, sweep: PenaltySweep, penalty: float) -> None:
-        self.control, self.sweep, self.penalty = control, sweep, penalty
-        place = int(np.searchsorted(sweep.penalties, penalty))
-        self.model, self.unpenalised = sweep.models[place], sweep.models[0]
-        best = simplest_best(sweep.validation)
-        self.best_penalty = float(sweep.penalties[best])
-        self.now, self.best = self._candidate(place), self._candidate(best)
-
-    def _candidate(self, place: int) -> Candidate:
-        sweep = self.sweep
-        errors = float(sweep.train[place]), float(sweep.validation[place])
-        return Candidate(f"λ {show(float(sweep.penalties[place]))}", *errors, flexibility=-place)
+    def __init__(
+        self,
+        request: Request,
+        control: Number[float],
+        model: Ridge,
+        data: Dataset,
+        truth: Truth | None = None,
+    ) -> None:
+        self.penalty = request.settings[control]
+        first, last = (round(np.log10(end)) for end in (control.steps[0], control.high))
+        fine = {float(f"{digit}e{power}") for power in range(first, last) for digit in _FINE_DIGITS}
+        penalties = tuple(sorted({0.0, self.penalty, control.high, *fine}))
+        super().__init__(request, model, data, penalties, self.penalty, truth)
+        self.unpenalised = self.sweep.fits[0]
+        self.axis = Axis(control.steps[0], control.high, "λ", log=True, zero=True)
 
     def figures(self) -> list[Figure]:
         return [
-            *error_figures(self.now.train, self.now.validation),
-            Figure("weight_norm", self.model.weight_norm, "size of weights"),
-            Figure("best_lambda", self.best_penalty, "best λ", setting=True),
-            Figure("max_weight", self.model.max_weight, "largest weight"),
+            *self.error_figures(),
+            Figure("weight_norm", self.fit.weight_norm, "size of weights"),
+            Figure("best_lambda", self.best, "best λ", setting=True),
+            Figure("max_weight", self.fit.max_weight, "largest weight"),
         ]
 
-    @property
-    def axis(self) -> Axis:
-        return Axis(self.control.steps[0], self.control.high, "λ", log=True, zero=True)
-
-    def error_chart(self, floor: float | None = None) -> Chart:
-        errors = self.sweep.train, self.sweep.validation
-        axes = self.axis, valley_axis(*errors, floor)
-        now = self.penalty, self.now.train, self.now.validation
-        return error_chart("Error by λ (log scale)", axes, self.sweep.penalties, errors, now, floor)
-
-    def formula(self, rows: int) -> list[str]:
-        misses, size = rows * self.now.train, self.model.weight_norm
+    def formula(self) -> list[str]:
+        rows = len(self.data.train)
+        misses, size = rows * self.train, self.fit.weight_norm
         return [
-            f"sum of squared misses = {rows:,} × {number(self.now.train)} = {number(misses)}",
+            f"sum of squared misses = {rows:,} × {number(self.train)} = {number(misses)}",
             f"loss = {number(misses)} + {show(self.penalty)} × {number(size)}² "
             f"= {number(misses + self.penalty * size**2)}",
         ]

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import cached_property
+
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Scenario, Study, WorkedExample
-from regtui.concepts.tabs.ridge.penalty import Penalised, fine_grid, penalty_control
+from regtui.concepts.concept import Request, Scenario, WorkedExample
+from regtui.concepts.tabs.ridge.penalty import Penalised, penalty_control
 from regtui.controls import SEED, Choice, show
 from regtui.engine.experiments import datasets
-from regtui.engine.models.linear import Scaler, standardiser
+from regtui.engine.models.ridge import Ridge
+from regtui.engine.models.scaling import standardised
 from regtui.engine.rows import Dataset, Sample
-from regtui.engine.sweeps.penalties import PenaltySweep, sweep_penalties
-from regtui.engine.validation.scores import mean_squared_error
 from regtui.scene import Axis, Bar, Bars, Figure, Role, Table, Verdict, View, number, percent
 
 LAMBDA = penalty_control(0.1, 10_000.0, default=200.0)
@@ -30,56 +32,47 @@ def _data(seed: int, unit: str, scaled: bool) -> Dataset:
     routes = datasets.routes(seed)
     parts = routes.train, routes.validation, routes.test
     factor = np.array([_PER_KM[unit], 1])
-    scale = standardiser(routes.train.x * factor) if scaled else Scaler()
-    return Dataset(*(Sample(scale(part.x * factor), part.y) for part in parts))
+    data = Dataset(*(Sample(part.x * factor, part.y) for part in parts))
+    return standardised(data) if scaled else data
 
 
-@cached(8)
-def _sweep(data: Dataset, grid: tuple[float, ...]) -> PenaltySweep:
-    return sweep_penalties(data.train, data.validation, np.array(grid))
-
-
-class Units(Study):
+class Units(Penalised):
     def __init__(self, request: Request) -> None:
         settings = request.settings
-        self.seed, self.penalty = settings.whole("seed"), settings.real("lambda")
-        self.unit, self.scaled = settings.word("unit"), settings["scale"] == "on"
-        grid = fine_grid(LAMBDA, self.penalty)
-        self.by_unit = {
-            unit: Penalised(LAMBDA, _sweep(_data(self.seed, unit, self.scaled), grid), self.penalty)
-            for unit in _PER_KM
-        }
-        self.data, self.ridge = _data(self.seed, self.unit, self.scaled), self.by_unit[self.unit]
+        self.seed, self.unit, self.scaled = settings[SEED], settings[UNIT], settings[SCALE] == "on"
+        super().__init__(request, LAMBDA, Ridge(), _data(self.seed, self.unit, self.scaled))
 
-    def kept(self, unit: str) -> list[float]:
+    @cached_property
+    def by_unit(self) -> dict[str, Units]:
+        request, settings = self.request, self.request.settings
+        return {u: Units(replace(request, settings=settings.but(unit=u))) for u in _PER_KM}
+
+    @property
+    def kept(self) -> list[float]:
         """The share of each untaxed weight that survives the penalty."""
-        ridge = self.by_unit[unit]
-        return [float(share) for share in ridge.model.weights / ridge.unpenalised.weights]
+        return [float(share) for share in self.fit.weights / self.unpenalised.weights]
 
     def figures(self) -> list[Figure]:
-        kept = zip(_FEATURES, self.kept(self.unit), strict=True)
+        kept = zip(_FEATURES, self.kept, strict=True)
         shares = [Figure(f"{name}_kept", share, percent=True) for name, share in kept]
-        return [*self.ridge.figures(), *shares]
-
-    def test_error(self) -> float:
-        return mean_squared_error(self.ridge.model.predict(self.data.test.x), self.data.test.y)
+        return [*super().figures(), *shares]
 
     def views(self) -> list[View]:
         rows = [
             (f"in {unit}: {name} weight", [Bar(share, self._role(unit))])
             for unit in _PER_KM
-            for name, share in zip(_FEATURES, self.kept(unit), strict=True)
+            for name, share in zip(_FEATURES, self.by_unit[unit].kept, strict=True)
         ]
         axis = Axis(0, 1.1, percent=True)
         caption = "A weight can pass 100%, to stand in for the other as that shrinks."
         weights = [
             [f"{unit}, λ {show(penalty)}", *map(number, model.weights)]
             for unit, ridge in self.by_unit.items()
-            for penalty, model in ((0.0, ridge.unpenalised), (self.penalty, ridge.model))
+            for penalty, model in ((0.0, ridge.unpenalised), (self.penalty, ridge.fit))
         ]
         return [
             Bars("kept", "Share of each weight left by the tax", axis, rows, caption=caption),
-            self.ridge.error_chart(),
+            self.error_chart(self.axis),
             Table(
                 "weights",
                 "The weights",
@@ -95,7 +88,7 @@ class Units(Study):
         return Role.MODEL if unit == self.unit else Role.RIVAL
 
     def verdict(self) -> Verdict:
-        km, m = (self.by_unit[unit].now.validation for unit in _PER_KM)
+        km, m = (self.by_unit[unit].error for unit in _PER_KM)
         if self.scaled or self.penalty == 0:
             why = "the features are scaled first" if self.scaled else "λ 0 taxes nothing"
             return Verdict(
@@ -103,7 +96,7 @@ class Units(Study):
                 f"The unit changes nothing: {why}, so km and m give the same predictions, with "
                 f"validation error {number(km)}.",
             )
-        in_km, in_m = (percent(self.kept(unit)[0]) for unit in _PER_KM)
+        in_km, in_m = (percent(self.by_unit[unit].kept[0]) for unit in _PER_KM)
         return Verdict(
             "unit-bound",
             f"The unit decides the tax: λ {show(self.penalty)} leaves {in_km} of the distance "
@@ -126,7 +119,7 @@ def trips(n):
 (X, y), (X_val, y_val) = trips(20), trips(300)
 model = make_pipeline({steps}Ridge(alpha={self.penalty}, solver="svd"))
 print(np.mean((model.fit(X, y).predict(X_val) - y_val) ** 2))"""
-        return WorkedExample(self.ridge.formula(len(self.data.train)), code, "val_error")
+        return WorkedExample(self.formula(), code, "val_error")
 
 
 UNITS = Scenario(
@@ -134,6 +127,6 @@ UNITS = Scenario(
     "Minutes from two features, distance and stops, for 20 simulated trips.",
     Units,
     [LAMBDA, UNIT, SCALE, SEED],
-    test_set=lambda request: ("routes", request.settings["seed"]),
+    test_set=lambda request: ("routes", request.settings[SEED]),
     luck="val_error",
 )

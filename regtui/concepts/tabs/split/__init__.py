@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from regtui.concepts import sources, table_source
-from regtui.concepts.concept import Concept, Request, Scenario
-from regtui.concepts.sources import DEGREE, NOISE, POINTS, Source
+from regtui.concepts.concept import ONE_FEATURE, Concept, Request, Scenario
+from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE, Source
+from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.split.choose import BY, Choose
 from regtui.concepts.tabs.split.holdout import HELD, SHUFFLE, Holdout
 from regtui.concepts.tabs.split.kfold import FOLDS, KFold
@@ -22,11 +23,11 @@ def _hundred_rows(request: Request) -> Source:
     return sources.sine_source(100, 0.2, 0)
 
 
-def _folds_for_points(request: Request) -> list[Number]:
-    return [FOLDS.up_to(request.settings.whole("points"))]
+def _folds_for_points(request: Request) -> list[Number[int]]:
+    return [FOLDS.up_to(request.settings[POINTS])]
 
 
-def _folds_for_table(request: Request) -> list[Number]:
+def _folds_for_table(request: Request) -> list[Number[int]]:
     return [FOLDS.up_to(len(table_source.prepared_curve(request)))]
 
 
@@ -44,7 +45,7 @@ CONCEPT = Concept(
         Scenario(
             "kfold",
             "Cut the rows into folds, and let each fold take a turn as validation.",
-            partial(KFold, sources.sine),
+            partial(KFold, SINE.load),
             [FOLDS, _CUBIC, _POINTS, NOISE, SEED],
             limits=_folds_for_points,
             luck="cv_error",
@@ -52,7 +53,7 @@ CONCEPT = Concept(
         Scenario(
             "choose",
             "Seven curves for the delivery orders. Which rows should pick the winner?",
-            partial(Choose, sources.delivery, 7),
+            partial(Choose, DELIVERY.load),
             [BY],
         ),
         Scenario(
@@ -62,7 +63,8 @@ CONCEPT = Concept(
             [FOLDS, _CUBIC, SEED],
             limits=_folds_for_table,
             luck="best_degree",
-            needs="table with one feature",
+            needs=ONE_FEATURE,
+            repeats="kfold",
         ),
         Scenario(
             "table-holdout",
@@ -70,15 +72,17 @@ CONCEPT = Concept(
             partial(Holdout, table_source.whole_table),
             [SHUFFLE, _CUBIC, HELD],
             luck="val_error",
-            needs="table with one feature",
+            needs=ONE_FEATURE,
+            repeats="holdout",
         ),
         Scenario(
             "table-choose",
             "Curves for your table. Which rows should pick the winner?",
-            partial(Choose, table_source.table, int(DEGREE.high)),
+            partial(Choose, TABLE.load),
             [BY, SEED],
             luck="chosen_degree",
-            needs="table with one feature",
+            needs=ONE_FEATURE,
+            repeats="choose",
         ),
     ],
 )

@@ -2,52 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.curve_chart import curve, curve_chart
-from regtui.concepts.error_curve import valley_axis
-from regtui.concepts.sources import Source
+from regtui.concepts.error_chart import valley_axis
+from regtui.concepts.sources import Load, Source
 from regtui.controls import Choice
-from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.polynomial import errors_on, simplest_best, sweep_degrees
+from regtui.engine.arrays import Vector
+from regtui.engine.models.linear import LinearModel
 from regtui.engine.progress import Tick
-from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, Verdict, View, number
+from regtui.engine.sweeps.sweep import Sweep, sweep
+from regtui.engine.validation.error_curve import lowest
+from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, Tone, Verdict, View, number
 
 BY = Choice("by", "Whose error picks the degree.", ("train", "validation", "test"))
 
 
-@dataclass(frozen=True, eq=False)
-class Contest:
-    """The fit of every degree, and its errors on each part of the rows."""
-
-    fits: Matrix
-    errors: dict[Role, Vector]
-
-    def winner(self, by: Role) -> int:
-        """Degree 0 is no curve, so it does not compete."""
-        return 1 + simplest_best(self.errors[by][1:])
-
-
 @cached(4)
-def contest(source: Source, top: int, *, tick: Tick) -> Contest:
-    source.warn_if_slow(tick)
+def _contest(source: Source, *, tick: Tick) -> tuple[Sweep[LinearModel], dict[Role, Vector]]:
+    """The fit of every degree, and its errors on each part of the rows."""
     data = source.data
     parts = {Role.TRAIN: data.train, Role.VALIDATION: data.validation, Role.TEST: data.test}
-    fits = sweep_degrees(source.scale(data.train.x), data.train.y, top)
-    errors = {role: errors_on(fits, source.scale(rows.x), rows.y) for role, rows in parts.items()}
-    return Contest(fits, errors)
+    every = sweep(source.polynomial, data.train, source.degrees, tick)
+    return every, {role: every.errors(rows) for role, rows in parts.items()}
 
 
 class Choose(Study):
-    def __init__(self, load: Callable[[Request], Source], top: int, request: Request) -> None:
-        self.source, self.top = load(request), top
-        self.contest = contest(self.source, top, tick=request.tick)
-        self.by = Role(request.settings.word("by"))
-        self.degree = self.contest.winner(self.by)
-        self.error = {role: float(e[self.degree]) for role, e in self.contest.errors.items()}
+    def __init__(self, load: Load, request: Request) -> None:
+        self.source, self.by = load(request), Role(request.settings[BY])
+        self.sweep, self.errors = _contest(self.source, tick=request.tick)
+        self.top, self.degree = self.source.degrees[-1], self._winner(self.by)
+        self.error = {role: float(errors[self.degree]) for role, errors in self.errors.items()}
+
+    def _winner(self, by: Role) -> int:
+        """Degree 0 is no curve, so it does not compete."""
+        return 1 + lowest(self.errors[by][1:])
 
     def figures(self) -> list[Figure]:
         return [
@@ -63,8 +53,8 @@ class Choose(Study):
         return role is not Role.TEST or self.by is Role.TEST or degree == self.degree
 
     def views(self) -> list[View]:
-        fit = curve(self.source, self.contest.fits[self.degree])
-        model = curve_chart(self.source, self.source.data, [fit], test_open=True)
+        fit = self.source.curve(self.sweep.fits[self.degree])
+        model = self.source.chart([fit], test_open=True)
         model = replace(model, title=f"The winner, degree {self.degree}, on test rows")
         return [self._scoreboard(), model, self._errors(), *self.source.views]
 
@@ -72,7 +62,7 @@ class Choose(Study):
         def cell(role: Role, degree: int) -> Cell:
             if not self._seen(role, degree):
                 return ""
-            text = number(self.contest.errors[role][degree])
+            text = number(self.errors[role][degree])
             if role is not self.by:
                 return text
             return (f"[{text}]" if degree == self.degree else text), role
@@ -93,11 +83,11 @@ class Choose(Study):
 
     def _errors(self) -> Chart:
         series = []
-        for role, errors in self.contest.errors.items():
+        for role, errors in self.errors.items():
             degrees = [degree for degree in range(1, self.top + 1) if self._seen(role, degree)]
             series.append(Series(role.value, role, degrees, errors[degrees], "joined"))
         series.append(Series("chosen", self.by, [self.degree], [self.error[self.by]], "cursor"))
-        train, validation = (self.contest.errors[r][1:] for r in (Role.TRAIN, Role.VALIDATION))
+        train, validation = (self.errors[r][1:] for r in (Role.TRAIN, Role.VALIDATION))
         y = valley_axis(train, validation)
         x = Axis(1, self.top, "degree", whole=True)
         return Chart("errors", "Error by degree (log scale)", x, y, series)
@@ -109,8 +99,9 @@ class Choose(Study):
                 "sound",
                 f"Validation picks degree {self.degree}. Its {picked} is the best of {self.top} "
                 f"tries, so it may flatter. The test rows had no say, so their {test} is honest.",
+                Tone.GOOD,
             )
-        sound = self.contest.winner(Role.VALIDATION)
+        sound = self._winner(Role.VALIDATION)
         instead = "happens to agree" if sound == self.degree else f"would pick degree {sound}"
         if self.by is Role.TRAIN:
             return Verdict(
@@ -118,12 +109,14 @@ class Choose(Study):
                 "Training error always favours the bendiest curve. "
                 f"Degree {self.degree} promises {picked}, and the test rows give {test}. "
                 f"Validation {instead}.",
+                Tone.BAD,
             )
         return Verdict(
             "by-test",
             f"The test rows picked degree {self.degree}, so their {test} is the best of "
             f"{self.top} tries and may flatter. No honest score is left. "
             f"Validation {instead}.",
+            Tone.BAD,
         )
 
     def notes(self) -> list[str]:
@@ -132,7 +125,7 @@ class Choose(Study):
         return [*self.source.notes, "This uses the test rows that other tabs seal at this seed."]
 
     def worked_example(self) -> WorkedExample:
-        errors = ", ".join(map(number, self.contest.errors[self.by][1:]))
+        errors = ", ".join(map(number, self.errors[self.by][1:]))
         formula = [
             f"{self.by} error at degrees 1 to {self.top} = {errors}",
             f"the lowest is {number(self.error[self.by])}, at degree {self.degree}",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,16 +9,18 @@ import numpy as np
 from regtui.concepts.axes import error_axis
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.curve_chart import crowding, curve, curve_chart
-from regtui.concepts.error_curve import error_figures
-from regtui.concepts.judging import NEAR_BEST
+from regtui.concepts.error_chart import error_figures
 from regtui.concepts.polynomial_page import polynomial_code
-from regtui.concepts.sources import DEGREE, Source
-from regtui.controls import SEED, Number, evenly
+from regtui.concepts.sources import DEGREE, DEGREES, Load, Source, crowding
+from regtui.controls import SEED, Number
 from regtui.engine.arrays import Indices
+from regtui.engine.models.linear import LinearModel
 from regtui.engine.progress import Tick
+from regtui.engine.round_numbers import evenly
 from regtui.engine.rows import Dataset
-from regtui.engine.sweeps.degrees import DegreeSweep, score_degrees
+from regtui.engine.sweeps.sweep import Sweep, sweep
+from regtui.engine.validation.diagnosis import NEAR
+from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import holdout
 from regtui.scene import Axis, Chart, Figure, Role, Series, Tiles, Verdict, View, counted, number
 
@@ -45,15 +46,19 @@ class Shuffle:
     sizes: list[int]
     first_rows: list[Indices]
     """The earliest rows of the table in each part: as many as the views need."""
-    sweep: DegreeSweep
+    sweep: Sweep[LinearModel]
+    curve: ErrorCurve
 
 
 def _shuffle(source: Source, held: float, seed: int) -> Shuffle:
-    rows = source.scaled(source.data.train)
+    rows = source.data.train
     parts = holdout(len(rows), np.random.default_rng(seed), held)
-    sweep = score_degrees(rows[parts[0]], rows[parts[1]], int(DEGREE.high))
+    train, validation = rows[parts[0]], rows[parts[1]]
+    every = sweep(source.polynomial, train, DEGREES)
     first_rows = [part[part < _MOST_TILES] for part in parts]
-    return Shuffle([len(part) for part in parts], first_rows, sweep)
+    return Shuffle(
+        [len(part) for part in parts], first_rows, every, every.error_curve(train, validation)
+    )
 
 
 @cached(4)
@@ -67,23 +72,23 @@ def shuffles(source: Source, held: float, seeds: range, *, tick: Tick) -> tuple[
 
 
 class Holdout(Study):
-    def __init__(self, load: Callable[[Request], Source], request: Request) -> None:
+    def __init__(self, load: Load, request: Request) -> None:
         self.source = load(request)
-        self.degree, self.seed = request.settings.whole("degree"), request.settings.whole("seed")
-        self.held, self.rows = request.settings.real("held"), self.source.data.train
+        self.degree, self.seed = request.settings[DEGREE], request.settings[SEED]
+        self.held, self.rows = request.settings[HELD], self.source.data.train
         # Seeds come a page at a time, so the chart holds still as the cursor crosses it.
         page = min(30, max(5, 3_000_000 // len(self.rows)))
         start = self.seed - self.seed % page
         self.seeds = range(start, start + page)
         done = shuffles(self.source, self.held, self.seeds, tick=request.tick)
         self.now = done[self.seed - start]
-        self.scores = np.array([shuffle.sweep.validation[self.degree] for shuffle in done])
-        self.score = float(self.now.sweep.validation[self.degree])
+        self.scores = np.array([shuffle.curve.validation[self.degree] for shuffle in done])
+        self.score = float(self.now.curve.validation[self.degree])
 
     def figures(self) -> list[Figure]:
         n_train, n_val, n_test = self.now.sizes
         return [
-            *error_figures(float(self.now.sweep.train[self.degree]), self.score),
+            *error_figures(float(self.now.curve.train[self.degree]), self.score),
             Figure("lowest_error", float(self.scores.min()), "luckiest shuffle"),
             Figure("highest_error", float(self.scores.max()), "unluckiest"),
             Figure("n_train", n_train, "training rows", Role.TRAIN),
@@ -94,8 +99,8 @@ class Holdout(Study):
 
     def views(self) -> list[View]:
         train, validation = (self.rows[part] for part in self.now.first_rows[:2])
-        fit = curve(self.source, self.now.sweep.fits[self.degree])
-        model = curve_chart(self.source, Dataset(train, validation, train[:0]), [fit])
+        fit = self.source.curve(self.now.sweep.fits[self.degree])
+        model = self.source.chart([fit], rows=Dataset(train, validation, train[:0]))
         return [self._who_went_where(), self._scores(), model, *self.source.views]
 
     def _who_went_where(self) -> Tiles:
@@ -136,7 +141,7 @@ class Holdout(Study):
             f"This shuffle scores {number(self.score)}, and {count} shuffles of the same rows "
             f"score from {number(low)} to {number(high)}."
         )
-        if high <= NEAR_BEST * low:
+        if high <= NEAR * low:
             return Verdict("steady", f"{span} With {judges}, one is a fair guide.")
         return Verdict("noisy", f"{span} With {judges}, that is partly luck.")
 

@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.curve_chart import crowding, curve, curve_chart
-from regtui.concepts.error_curve import error_chart, valley_axis
-from regtui.concepts.judging import Candidate, judge
-from regtui.concepts.sources import DEGREE, Source
-from regtui.controls import Number
-from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.polynomial import errors_on, simplest_best, sweep_degrees
+from regtui.concepts.concept import Request, WorkedExample
+from regtui.concepts.flexibility import Flexibility
+from regtui.concepts.sources import DEGREE, DEGREES, Load, Source, crowding
+from regtui.controls import SEED, Number
+from regtui.engine.models.linear import LinearModel
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Dataset
-from regtui.engine.sweeps.folds import (
-    FoldScores,
-    fold_errors,
-    leave_one_out_errors,
-    summarised,
-)
-from regtui.engine.validation.scores import mean_squared_error
+from regtui.engine.sweeps.folds import fold_errors, leave_one_out_errors
+from regtui.engine.sweeps.sweep import Sweep, sweep
+from regtui.engine.validation.cross_validation import FoldScores, summarised
+from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import k_folds
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Tiles, Verdict, View, counted, number
+from regtui.scene import Axis, Bar, Bars, Figure, Role, Tiles, View, counted, number
 
 FOLDS = Number(
     "folds",
@@ -39,42 +32,26 @@ FOLDS = Number(
     words=("loo",),
 )
 
-_TOP = int(DEGREE.high)
 _MOST_TILES = 30
 _QUICK_ROWS = 500
-_MEANING = {
-    "good": "This degree is a good one.",
-    "underfit": "Too stiff: it underfits.",
-    "overfit": "Too bendy: it overfits.",
-    "poor": "This is not a good fit.",
-    "unlucky": "That gap may be luck.",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Refit:
-    """Each degree, fitted to all the rows."""
-
-    fits: Matrix
-    train: Vector
 
 
 @cached(4)
-def refit(source: Source, *, tick: Tick) -> Refit:
-    source.warn_if_slow(tick)
-    rows = source.scaled(source.data.train)
-    fits = sweep_degrees(rows.x, rows.y, _TOP)
-    return Refit(fits, errors_on(fits, rows.x, rows.y))
+def _refit(source: Source, *, tick: Tick) -> tuple[Sweep[LinearModel], ErrorCurve]:
+    """Each degree, fitted to all the rows, and judged on fresh ones if there are any."""
+    rows, fresh = source.data.train, source.data.validation
+    every = sweep(source.polynomial, rows, DEGREES, tick)
+    return every, every.error_curve(rows, fresh if len(fresh) else rows, source.truth)
 
 
 @cached(16)
-def cross_validated(source: Source, folds: int, seed: int, *, tick: Tick) -> FoldScores:
+def _cross_validated(source: Source, folds: int, seed: int, *, tick: Tick) -> FoldScores:
     rows = source.scaled(source.data.train)
     tick = tick if len(rows) > _QUICK_ROWS else silent
     if folds == len(rows):
-        return summarised(leave_one_out_errors(rows.x, rows.y, _TOP, tick=tick))
+        return summarised(leave_one_out_errors(rows.x, rows.y, DEGREE.high, tick=tick))
     parts = k_folds(len(rows), folds, np.random.default_rng(seed))
-    return summarised(fold_errors(rows.x, rows.y, parts, _TOP, tick=tick))
+    return summarised(fold_errors(rows.x, rows.y, parts, DEGREE.high, tick=tick))
 
 
 def _brief(score: float) -> str:
@@ -82,30 +59,31 @@ def _brief(score: float) -> str:
     return number(score) if len(number(score)) <= 7 else f"{score:.2g}"
 
 
-class KFold(Study):
-    def __init__(self, load: Callable[[Request], Source], request: Request) -> None:
+class KFold(Flexibility):
+    knob = "degree"
+
+    def __init__(self, load: Load, request: Request) -> None:
         self.source = load(request)
         settings, self.rows = request.settings, len(self.source.data.train)
-        self.degree = settings.whole("degree")
-        self.folds = self.rows if settings["folds"] == "loo" else settings.whole("folds")
+        self.degree = settings[DEGREE]
+        self.folds = self.rows if settings[FOLDS.name] in FOLDS.words else settings[FOLDS]
         # With one row in each fold, every shuffle gives the same folds.
-        self.seed = settings.whole("seed") if self.folds < self.rows else 0
-        self.refit = refit(self.source, tick=request.tick)
-        self.scores = cross_validated(self.source, self.folds, self.seed, tick=request.tick)
-        self.now = self._candidate(self.degree)
-        self.best_degree = simplest_best(self.scores.mean)
-        self.fold_spread = float(self.scores.spread[self.degree])
-        self.mean_spread = float(self.scores.standard_error[self.degree])
-
-    def _candidate(self, degree: int) -> Candidate:
-        errors = float(self.refit.train[degree]), float(self.scores.mean[degree])
-        return Candidate(f"degree {degree}", *errors, flexibility=degree)
+        self.seed = settings[SEED] if self.folds < self.rows else 0
+        self.sweep, refit = _refit(self.source, tick=request.tick)
+        self.scores = scores = _cross_validated(
+            self.source, self.folds, self.seed, tick=request.tick
+        )
+        fresh = refit if self.source.truth else None
+        curve = replace(refit, validation=scores.mean, spread=scores.standard_error, fresh=fresh)
+        super().__init__(curve, self.degree)
+        self.fold_spread = float(scores.spread[self.degree])
+        self.mean_spread = float(scores.standard_error[self.degree])
 
     def figures(self) -> list[Figure]:
         return [
-            Figure("train_error", self.now.train, "train error", Role.TRAIN),
-            Figure("cv_error", self.now.validation, "mean validation", Role.VALIDATION),
-            Figure("best_degree", self.best_degree, "best degree"),
+            Figure("train_error", self.train, "train error", Role.TRAIN),
+            Figure("cv_error", self.error, "mean validation", Role.VALIDATION),
+            Figure("best_degree", self.best, "best degree"),
             Figure("fold_spread", self.fold_spread, "one fold strays by"),
             Figure("mean_spread", self.mean_spread, "the mean by roughly"),
             Figure("lowest_error", float(self.scores.lowest[self.degree])),
@@ -114,9 +92,11 @@ class KFold(Study):
         ]
 
     def views(self) -> list[View]:
-        rows, fit = self.source.data.train, curve(self.source, self.refit.fits[self.degree])
-        model = curve_chart(self.source, Dataset(rows, rows[:0], rows[:0]), [fit])
-        return [self._turns(), self._errors(), self._spreads(), model, *self.source.views]
+        source, rows = self.source, self.source.data.train
+        fit = source.curve(self.sweep.fits[self.degree])
+        model = source.chart([fit], rows=Dataset(rows, rows[:0], rows[:0]))
+        errors = self.error_chart(source.degree_axis)
+        return [self._turns(), errors, self._spreads(), model, *source.views]
 
     def _turns(self) -> Tiles:
         """A line for each fit, with the rows in their shuffled order."""
@@ -141,12 +121,6 @@ class KFold(Study):
         caption = f"A line is one fit, with its error on the fold it never saw. {scale}"
         return Tiles("folds", f"{title} and their errors", lines, legend, caption)
 
-    def _errors(self) -> Chart:
-        errors = self.refit.train, self.scores.mean
-        axes = Axis(0, _TOP, "degree", whole=True), valley_axis(*errors)
-        now = self.degree, self.now.train, self.now.validation
-        return error_chart("Error by degree (log scale)", axes, np.arange(_TOP + 1), errors, now)
-
     def _spreads(self) -> Bars:
         rows = [
             ("the score of one fold", [Bar(self.fold_spread, Role.VALIDATION)]),
@@ -162,32 +136,17 @@ class KFold(Study):
         axis = Axis(0, self.fold_spread or 1)
         return Bars("spread", "Spread: how far a score strays", axis, rows, caption=caption)
 
-    def verdict(self) -> Verdict:
-        rows, truth = self.source.data.train, self.source.truth
-        floor = mean_squared_error(truth(rows.x), rows.y) if truth else None
-        best = self._candidate(self.best_degree)
-        code = judge(self.now, best, self.scores.mean[0], floor).code
-        low, high = (number(end[self.degree]) for end in (self.scores.lowest, self.scores.highest))
-        place = (
-            "the lowest of any degree"
-            if self.now.validation <= best.validation
-            else f"against {number(best.validation)} at {best.name}"
-        )
-        return Verdict(
-            code,
-            f"Single folds score from {low} to {high}. Their mean is "
-            f"{number(self.now.validation)}, {place}. {_MEANING[code]}",
-        )
-
     def notes(self) -> list[str]:
         fewest = self.rows + (-self.rows // self.folds)
-        return [*self.source.notes, *crowding(self.degree, fewest)]
+        low, high = (number(end[self.degree]) for end in (self.scores.lowest, self.scores.highest))
+        span = f"The score is a mean: single folds give from {low} to {high}."
+        return [*self.source.notes, *crowding(self.degree, fewest)] or [span]
 
     def worked_example(self) -> WorkedExample:
         first = [number(score) for score in self.scores.first[:5, self.degree]]
         terms = " + ".join([*first, "…"] if self.folds > len(first) else first)
         formula = [
-            f"mean = ({terms}) / {self.folds:,} = {number(self.now.validation)}",
+            f"mean = ({terms}) / {self.folds:,} = {number(self.error)}",
             f"estimated spread of the mean = {number(self.fold_spread)} / √{self.folds:,} "
             f"= {number(self.mean_spread)}",
         ]

@@ -37,5 +37,4 @@ CONCEPT = Concept(
         ),
         LOG,
     ],
-    main="patience",
 )

@@ -8,7 +8,7 @@ from regtui.concepts.tabs.stop.replay import Recording, as_logged
 from regtui.controls import show
 from regtui.data.logs.run_log import Curve
 from regtui.engine.validation.course import change_since, course, diverged_from
-from regtui.scene import counted, number
+from regtui.scene import Tone, counted, number
 
 _WORSE = 0.05
 """Training has worsened if it is off its earlier level by this share."""
@@ -24,6 +24,10 @@ class RunVerdict:
     advice: str
     since: int | float | None = None
     """Where the trouble began."""
+
+    @property
+    def tone(self) -> Tone:
+        return Tone.NEUTRAL if self.since is None else Tone.BAD
 
 
 def judge_run(recording: Recording, training: Curve | None, training_falls: bool) -> RunVerdict:

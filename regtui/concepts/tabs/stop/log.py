@@ -9,7 +9,7 @@ import numpy as np
 
 from regtui.concepts.axes import around, error_axis
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import Request, Scenario, Study, WorkedExample
+from regtui.concepts.concept import A_LOG, Request, Scenario, Study, WorkedExample
 from regtui.concepts.tabs.stop.callbacks import callback
 from regtui.concepts.tabs.stop.diagnosis import RunVerdict, judge_run
 from regtui.concepts.tabs.stop.replay import (
@@ -22,11 +22,24 @@ from regtui.concepts.tabs.stop.replay import (
     Replay,
     envelope,
 )
-from regtui.controls import Choice, Control, one_two_five
+from regtui.controls import Choice, Control
 from regtui.data.logs.run_log import Metric, RunLog
 from regtui.engine.arrays import Vector
 from regtui.engine.progress import Tick
-from regtui.scene import Axis, Cell, Chart, Figure, Prose, Role, Series, Verdict, View, counted
+from regtui.engine.round_numbers import one_two_five
+from regtui.scene import (
+    Axis,
+    Cell,
+    Chart,
+    Figure,
+    Prose,
+    Role,
+    Series,
+    Verdict,
+    View,
+    counted,
+    shortened,
+)
 
 METRIC = Choice("metric", "Which validation column of the log to watch.", ("val_loss",))
 DIRECTION = Choice(
@@ -122,16 +135,15 @@ def _watch(log: RunLog, metric: Metric, lower: bool, *, tick: Tick) -> Watched:
 
 
 def _titled(name: str, ending: str) -> str:
-    room = 38 - len(ending)
-    return (name if len(name) <= room else name[: room - 1] + "…") + ending
+    return shortened(name, 38 - len(ending)) + ending
 
 
 class OwnRun(Study):
     def __init__(self, request: Request) -> None:
         self.log, settings = request.log, request.settings
-        self.metric = self.log.metric(settings.word("metric"))
-        self.guessed = settings["direction"] == "auto" and self.metric.direction is None
-        chosen = self.metric.direction if settings["direction"] == "auto" else settings["direction"]
+        self.metric = self.log.metric(settings[METRIC])
+        self.guessed = settings[DIRECTION] == "auto" and self.metric.direction is None
+        chosen = self.metric.direction if settings[DIRECTION] == "auto" else settings[DIRECTION]
         self.lower = chosen != "max"
         self.watched = _watch(self.log, self.metric, self.lower, tick=request.tick)
         self.replay = Replay(self.watched.recording, settings, request.tick)
@@ -212,7 +224,7 @@ class OwnRun(Study):
         else:
             outcome = ", past the best" if replay.restore else ", as restore is off"
         kept = f"keeps {replay.named(rule.kept_at)}{outcome}"
-        return Verdict(diagnosis.code, f"{diagnosis.text} {ran} {kept}.")
+        return Verdict(diagnosis.code, f"{diagnosis.text} {ran} {kept}.", diagnosis.tone)
 
     def _file_notes(self) -> list[str]:
         guess = "The name does not say which way is better: lower is assumed. See direction."
@@ -231,5 +243,5 @@ LOG = Scenario(
     OwnRun,
     [LOG_PATIENCE, METRIC, DIRECTION, RESTORE, MIN_DELTA, SMOOTH],
     limits=_limits,
-    needs="log",
+    needs=A_LOG,
 )

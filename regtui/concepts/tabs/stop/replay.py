@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.controls import Choice, Number, Settings, one_two_five, show
+from regtui.controls import Choice, Number, Settings, show
 from regtui.engine.arrays import Indices, Vector
 from regtui.engine.progress import Tick, silent
+from regtui.engine.round_numbers import one_two_five
 from regtui.engine.validation.stopping import Waits, trailing_mean, waits
-from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, counted, number
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, counted, number
 
 PATIENCE = Number(
     "patience",
@@ -114,8 +115,8 @@ def as_logged(position: float) -> int | float:
 class Replay:
     def __init__(self, recording: Recording, settings: Settings, tick: Tick = silent) -> None:
         self.recording = recording
-        self.patience, self.min_delta = settings.whole("patience"), settings.real("min-delta")
-        self.restore, self.smooth = settings["restore"] == "on", settings.whole("smooth")
+        self.patience, self.min_delta = settings[PATIENCE], settings[MIN_DELTA]
+        self.restore, self.smooth = settings[RESTORE] == "on", settings[SMOOTH]
         self.scan = scan(recording, self.min_delta, self.smooth, tick=tick)
         self.rule = self.scan.waits.stopping(self.patience, self.restore)
 
@@ -177,21 +178,26 @@ class Replay:
         kept_text = f"{ran} and kept {self.named(rule.kept_at)} ({number(kept)})"
         best_text = f"{self.named(rule.best_at)} ({number(best)})"
         if rule.kept_at == rule.best_at:
-            return Verdict("good", f"Best kept: {kept_text}, the best of the whole run.")
+            return Verdict("good", f"Best kept: {kept_text}, the best of the whole run.", Tone.GOOD)
         if abs(kept - best) <= AS_GOOD * abs(best):
-            return Verdict("good", f"Near the best: {kept_text}, within 1% of {best_text}.")
+            return Verdict(
+                "good", f"Near the best: {kept_text}, within 1% of {best_text}.", Tone.GOOD
+            )
         if rule.stop_at < rule.best_at:
             remedy = (
                 f"Patience {rule.min_patience} would reach it."
                 if rule.min_patience
                 else f"With this {self.blinkers()}, no patience keeps it."
             )
-            return Verdict("early", f"Too soon: {kept_text}, but {best_text} was to come. {remedy}")
+            return Verdict(
+                "early", f"Too soon: {kept_text}, but {best_text} was to come. {remedy}", Tone.BAD
+            )
         if not self.restore:
             return Verdict(
                 "overfit",
                 f"Past the best: {kept_text}, because restore is off. It had been better at "
                 f"{best_text}.",
+                Tone.BAD,
             )
         return Verdict(
             "missed",

@@ -7,6 +7,7 @@ import numpy as np
 from regtui.concepts import moons
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.tabs.stop.replay import Recording, Replay
+from regtui.controls import SEED
 from regtui.engine.experiments import datasets
 from regtui.engine.models.network import Recipe
 from regtui.engine.validation.stopping import trailing_mean
@@ -33,7 +34,7 @@ print({"best_at" if replay.restore else "epoch"})"""
 
 class NetworkRun(Study):
     def __init__(self, recipe: Recipe, request: Request) -> None:
-        self.recipe, self.seed = recipe, request.settings.whole("seed")
+        self.recipe, self.seed = recipe, request.settings[SEED]
         self.training = moons.trained(recipe, self.seed, tick=request.tick)
         epochs = np.arange(recipe.epochs)
         losses = self.training.validation_loss, epochs, self.training.train_loss

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from regtui.engine.experiments.clinic.faults import Fault
+from regtui.engine.experiments.clinic.faults import CURED, Fault
 from regtui.engine.experiments.clinic.training import USEFUL, Case, Setup, run
 
 
@@ -30,9 +30,6 @@ USUAL_CURE = {
     Fault.HEALTHY: Cure.LEAVE,
 }
 
-ENOUGH = 0.6
-"""A cure must remove this share of the live error that lies above the noise."""
-
 
 def prescribe(case: Case, cure: Cure) -> Setup:
     setup = case.setup
@@ -42,7 +39,11 @@ def prescribe(case: Case, cure: Cure) -> Setup:
         case Cure.FEWER_WEIGHTS:
             return replace(setup, weights=math.ceil(setup.weights / 4))
         case Cure.MORE_PENALTY:
-            return replace(setup, penalty=max(2 * setup.penalty, 2 * setup.rows / 5))
+            # The more of the target that is left unexplained, the less the weights are trusted.
+            unexplained = max(case.train, case.floor) / case.baseline
+            return replace(
+                setup, penalty=max(2 * setup.penalty, round(setup.rows * unexplained, 0))
+            )
         case Cure.LESS_PENALTY:
             return replace(setup, penalty=setup.penalty / 100)
         case Cure.STOP_EARLY:
@@ -57,7 +58,7 @@ def prescribe(case: Case, cure: Cure) -> Setup:
 
 @dataclass(frozen=True, eq=False)
 class Treatment:
-    diagnosis: Fault
+    fault: Fault
     cure: Cure
     before: Case
     after: Case
@@ -76,19 +77,14 @@ class Treatment:
         return bool(abs(self.gain) >= 0.02 and abs(changes.mean()) > luck)
 
     @property
-    def excess_removed(self) -> float:
-        """Of a sick model's live error above the noise, the share that the cure removed."""
-        return (self.before.live - self.after.live) / (self.before.live - self.before.floor)
-
-    @property
     def cured(self) -> bool:
-        if self.diagnosis is Fault.HEALTHY:
+        if self.fault is Fault.HEALTHY:
             return self.cure is Cure.LEAVE
-        if self.diagnosis is Fault.LEAKY:
+        if self.fault is Fault.LEAKY:
             return self.after.setup.copied == 0
-        return self.excess_removed >= ENOUGH
+        return self.matters and self.after.live <= CURED * self.after.floor
 
 
-def treat(case: Case, diagnosis: Fault, cure: Cure) -> Treatment:
+def treat(case: Case, fault: Fault, cure: Cure) -> Treatment:
     setup = prescribe(case, cure)
-    return Treatment(diagnosis, cure, case, case if setup == case.setup else run(case.world, setup))
+    return Treatment(fault, cure, case, case if setup == case.setup else run(case.world, setup))

@@ -8,6 +8,7 @@ import numpy as np
 
 from regtui.engine.experiments.clinic.training import COLUMNS, USEFUL, Case, Setup, World, run
 from regtui.engine.progress import Tick, silent
+from regtui.engine.validation.diagnosis import FAR, NEAR
 
 
 class Fault(StrEnum):
@@ -19,8 +20,10 @@ class Fault(StrEnum):
     HEALTHY = "healthy"
 
 
-NEAR, FAR = 1.25, 2.0
-"""Two errors within the first ratio are alike; past the second, they plainly differ."""
+BROADER = {Fault.TOO_LONG: Fault.OVERFIT, Fault.OVER_PENALISED: Fault.UNDERFIT}
+"""Each of these faults is one way to have the other, so that name is true of it too."""
+CURED = 1.5
+"""An error within this ratio of the noise needs no more treatment."""
 
 
 def fault_shown(case: Case) -> Fault | None:
@@ -37,9 +40,10 @@ def fault_shown(case: Case) -> Fault | None:
             return Fault.OVER_PENALISED
         return Fault.UNDERFIT if case.penalty_share <= 0.02 else None
     if case.train <= case.floor and case.validation >= FAR * case.floor:
-        if rebound >= FAR and case.lowest_validation <= 1.5 * case.floor:
+        if rebound >= FAR and case.lowest_validation <= CURED * case.floor:
             return Fault.TOO_LONG
-        return Fault.OVERFIT if no_rebound else None
+        never_good = rebound <= NEAR and case.lowest_validation >= FAR * case.floor
+        return Fault.OVERFIT if never_good else None
     if max(case.validation, case.live) <= NEAR * case.floor and no_rebound:
         return Fault.HEALTHY
     return None
@@ -51,7 +55,7 @@ def _attempt(aim: Fault, rng: np.random.Generator) -> Case:
     def between(low: int, high: int) -> int:
         return int(rng.integers(low, high + 1))
 
-    epochs, clutter = 1000 * between(10, 30), rng.uniform(0.3, 0.4)
+    epochs, clutter, loudness = 1000 * between(10, 30), rng.uniform(0.3, 0.4), 1.0
     match aim:
         case Fault.UNDERFIT:
             setup = Setup(10 * between(22, 32), between(3, 5), between(0, 2) / 2, epochs)
@@ -65,19 +69,21 @@ def _attempt(aim: Fault, rng: np.random.Generator) -> Case:
             clutter = rng.uniform(0.07, 0.1)
             setup = Setup(between(56, 68), between(60, 72), 0.0, epochs)
         case Fault.OVERFIT | Fault.LEAKY:
-            copied = rng.uniform(0.7, 0.85) if aim is Fault.LEAKY else 0.0
-            setup = Setup(between(40, 54), between(66, 80), 0.0, epochs, copied)
+            # With a weight for most of its rows, it follows their noise from the first epochs.
+            copied = rng.uniform(0.8, 0.9) if aim is Fault.LEAKY else 0.0
+            clutter, rows, loudness = rng.uniform(0.12, 0.16), between(90, 110), 0.6
+            setup = Setup(rows, round(rows * rng.uniform(0.64, 0.72)), 0.0, epochs, copied, True)
     truth = rng.choice([-1, 1], USEFUL) * rng.uniform(0.4, 0.7, USEFUL)
-    noise, start = rng.uniform(0.5, 0.7), rng.normal(0, 0.5, COLUMNS)
+    noise, start = loudness * rng.uniform(0.5, 0.7), rng.normal(0, 0.01, COLUMNS)
     return run(World(truth, clutter, noise, start, between(0, 2**32)), setup)
 
 
 def admit(rng: np.random.Generator, *, tick: Tick = silent) -> tuple[Case, Fault]:
-    """A case whose signs are plain, and what they show, whether or not that was the aim."""
+    """A fault drawn at random, and a case whose numbers show it plainly."""
     aim = Fault(rng.permutation(sorted(Fault))[0])
     attempts = 1
-    while not (shown := fault_shown(case := _attempt(aim, rng))):
+    while fault_shown(case := _attempt(aim, rng)) is not aim:
         if attempts > 1:  # most cases take one or two attempts, which need no progress bar
             tick(attempts, attempts + 1)
         attempts += 1
-    return case, shown
+    return case, aim

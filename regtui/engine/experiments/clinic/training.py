@@ -14,6 +14,7 @@ USEFUL, COLUMNS = 8, 160
 """The target depends on the first few columns. The others are clutter."""
 VALIDATION_ROWS, LIVE_ROWS = 300, 1000
 RATE = 0.1
+_FLAT = 1e-13
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Setup:
     epochs: int
     copied: float = 0.0
     """The share of validation rows that are really copies of training rows."""
+    adaptive: bool = False
+    """Whether each weight's steps suit its column's spread, as with Adam. Faint clutter is then
+    learnt as soon as the pattern is; otherwise it is learnt long after."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class World:
     """The spread of the useless columns; the useful ones have 1."""
     noise: float
     start: Vector
-    """The weights before training: random, as a network's are."""
+    """The weights before training: random, and too small to add any error of their own."""
     seed: int
 
     def draw(self, count: int, columns: int, stream: int) -> Sample:
@@ -46,8 +50,10 @@ class World:
         for_noise, for_columns = np.random.default_rng([self.seed, stream]).spawn(2)
         x = for_columns.standard_normal((count, COLUMNS))
         y = x[:, :USEFUL] @ self.truth + for_noise.normal(0, self.noise, count)
-        spread = np.where(np.arange(columns) < USEFUL, 1.0, self.clutter)
-        return Sample(x[:, :columns] * spread, y)
+        return Sample(x[:, :columns] * self.spreads(columns), y)
+
+    def spreads(self, columns: int) -> Vector:
+        return np.where(np.arange(columns) < USEFUL, 1.0, self.clutter)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,20 +100,21 @@ class Case:
         return self.world.noise**2
 
 
-def descend(train: Sample, start: Vector, penalty: float, epochs: Indices) -> Matrix:
-    """The weights after each count of `epochs` steps w ← w − rate·(Xᵀ(Xw − y) + λw)/n.
+def descend(train: Sample, start: Vector, penalty: float, epochs: Indices, paces: Vector) -> Matrix:
+    """The weights after each count of `epochs` steps w ← w − rate·pace·(Xᵀ(Xw − y) + λw)/n.
 
-    Along each singular direction of X, a step closes a fixed share of the way to the ridge
-    solution. So any number of steps is one power, with the same result as taking them.
+    Along each main direction of the loss, a step closes a fixed share of the way to the bottom.
+    So any number of steps is one power, with the same result as taking them.
     """
-    u, s, vt = np.linalg.svd(train.x, full_matrices=False)
-    step, count = RATE / len(train), epochs[:, None]
-    goal, begun = s / (s**2 + penalty) * (u.T @ train.y), vt @ start
-    seen = goal + (begun - goal) * (1 - step * (s**2 + penalty)) ** count
-    # With more weights than rows, some directions get no slope from the data. Only the
-    # penalty can clear the random start out of those.
-    unseen = (start - begun @ vt) * (1 - step * penalty) ** count
-    weights: Matrix = seen @ vt + unseen
+    unit, curvature = np.sqrt(RATE * paces / len(train)), train.x.T @ train.x
+    curvature += penalty * np.eye(len(start))
+    shares, directions = np.linalg.eigh(unit[:, None] * curvature * unit)
+    # With more weights than rows and no penalty, some directions are flat, and nothing moves.
+    shares, directions = shares[shares > _FLAT], directions[:, shares > _FLAT]
+    whole_way = (unit * (train.x.T @ train.y - curvature @ start)) @ directions / shares
+    weights: Matrix = start + unit * (
+        (whole_way * (1 - (1 - shares) ** epochs[:, None])) @ directions.T
+    )
     return weights
 
 
@@ -121,7 +128,8 @@ def run(world: World, setup: Setup) -> Case:
     validation = train[np.arange(copies) % len(train)] + validation[copies:]
 
     epochs = np.unique(np.geomspace(1, setup.epochs, 50).round().astype(np.intp))
-    path = descend(train, world.start[: setup.weights], setup.penalty, epochs)
+    paces = world.spreads(setup.weights) ** (-2 if setup.adaptive else 0)
+    path = descend(train, world.start[: setup.weights], setup.penalty, epochs, paces)
     train_curve = mean_squared_errors(path @ train.x.T, train.y)
     tax = setup.penalty * float(path[-1] @ path[-1]) / len(train)
     return Case(

@@ -16,9 +16,9 @@ from regtui.engine.experiments.leaks.rows import (
 )
 from regtui.engine.experiments.leaks.scoring import Scores, root_mean_square, share_right
 from regtui.engine.models.linear import LinearModel
-from regtui.engine.models.logistic import classify, logistic
-from regtui.engine.models.neighbours import knn_regress
+from regtui.engine.models.logistic import classify, fit_logistic
 from regtui.engine.rows import Sample
+from regtui.engine.sweeps.neighbours import nearest_in_batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def future(disputed: float, rng: np.random.Generator) -> Hindsight:
     archive = Sample(np.column_stack([payments.x, chargeback]), payments.y)
     train, test = archive[:FRESH], archive[FRESH:]
 
-    leaky, honest = logistic(train.x, train.y), logistic(train.x[:, :2], train.y)
+    leaky, honest = fit_logistic(train.x, train.y), fit_logistic(train.x[:, :2], train.y)
     offline, live = classify(leaky, test.x), classify(leaky, test.x * [1, 1, 0])
     scores = Scores(
         share_right(offline == test.y),
@@ -81,11 +81,14 @@ def time(drift: float, rng: np.random.Generator) -> Forecast:
     """
     days = np.arange(PAST + AHEAD, dtype=float)
     values = drift * rng.standard_normal(len(days)).cumsum() + rng.normal(0, 0.5, len(days))
+
+    def predict(known: Indices, asked: Vector) -> Vector:
+        """The mean value of the 3 nearest known days."""
+        return np.asarray(values[known[nearest_in_batches(days[known], asked, 3)]].mean(axis=1))
+
     train, test = quarter_out(PAST, rng)
-    predictions = knn_regress(days[train], values[train], days, k=3)
-    rolling = np.concatenate(
-        [knn_regress(days[:now], values[:now], days[now : now + AHEAD], k=3) for now in ORIGINS]
-    )
+    predictions = predict(train, days)
+    rolling = np.concatenate([predict(np.arange(now), days[now : now + AHEAD]) for now in ORIGINS])
     misses = predictions - values
     scores = Scores(
         root_mean_square(misses[test]),

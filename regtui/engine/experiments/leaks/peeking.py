@@ -17,7 +17,7 @@ from regtui.engine.experiments.leaks.rows import (
     shifted_rows,
 )
 from regtui.engine.experiments.leaks.scoring import Scores, share_right
-from regtui.engine.models.linear import Scaler, standardiser
+from regtui.engine.models.scaling import Scaler, standardiser
 from regtui.engine.rows import Sample
 from regtui.engine.validation.splits import in_turn, k_folds, stratified_folds
 
@@ -33,6 +33,11 @@ class Selected:
     """The columns chosen, strongest first."""
     fresh_correlations: Vector
     """Of the kept columns, on new rows."""
+
+    def histogram(self) -> tuple[Vector, Indices]:
+        """The middle of each bin of correlations, and how many columns fall in it."""
+        counts, edges = np.histogram(self.correlations, bins=28, range=(-0.7, 0.7))
+        return (edges[:-1] + edges[1:]) / 2, counts
 
 
 def correlations(rows: Sample) -> Vector:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from regtui.engine.arrays import Indices, Mask, Vector
-from regtui.engine.models.logistic import classify, logistic
-from regtui.engine.models.neighbours import knn_classify
+from regtui.engine.models.logistic import classify, fit_logistic
 from regtui.engine.rows import Sample
+from regtui.engine.sweeps.neighbours import classify_in_batches
 
 FRESH = 1000
 """How many new rows show what a model is really worth."""
@@ -41,11 +41,11 @@ def quarter_out(rows: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
 
 def knn_right(train: Sample, test: Sample, k: int = 1) -> Mask:
     """Which test rows k nearest neighbours label rightly."""
-    right: Mask = knn_classify(train.x, train.y, test.x, k) == test.y
+    right: Mask = classify_in_batches(train.x, train.y, test.x, k) == test.y
     return right
 
 
 def logistic_right(train: Sample, test: Sample) -> Mask:
     """Which test rows logistic regression labels rightly."""
-    right: Mask = classify(logistic(train.x, train.y), test.x) == test.y
+    right: Mask = classify(fit_logistic(train.x, train.y), test.x) == test.y
     return right
