@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from regtui.concepts.verdicts import Wording
 from regtui.controls import show
-from regtui.engine.validation.diagnosis import NEAR, Diagnosis
+from regtui.engine.validation.diagnosis import NEAR, SLIGHT, Diagnosis
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Tone, Verdict, number
 
@@ -27,7 +27,7 @@ def judge_width(
     result = f"validation error is {error}, {wording.standing()}."
 
     held_down = errors.min() > NEAR**2 * untaxed.validation.min()
-    if found is Diagnosis.UNDERFIT and width >= points and (held_down or wording.near_best):
+    if found is Diagnosis.UNDERFIT and (held_down or (width >= points and wording.near_best)):
         return wording.verdict(
             f"λ {show(penalty)} holds the weights too small: {fits}, and {result}"
         )
@@ -51,11 +51,11 @@ def judge_width(
             f"Wider helps: {fits}, and validation error is down from {number(errors[peak])} at "
             f"width {points} to {error}. That is still {wording.standing()}.",
         )
-    if found is Diagnosis.UNDERFIT and width < points and errors[place + 1] < wording.error:
+    if found is Diagnosis.UNDERFIT and width < points and SLIGHT * errors[place + 1] < wording.error:
         return wording.verdict(
             f"too few features to follow even its training points: {fits}, and {result}"
         )
-    if penalty and errors[peak] <= NEAR * narrow < untaxed.validation[peak] and not held_down:
+    if penalty and errors[peak] <= NEAR * narrow < untaxed.validation[peak]:
         return Verdict(
             "tamed",
             f"No peak: λ {show(penalty)} keeps the weights small, even near one weight per "
