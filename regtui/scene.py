@@ -4,9 +4,6 @@ Concepts build scenes; the app, the command line, the walkthrough and the tests 
 Scenes name roles, never colours or markers.
 """
 
-from __future__ import annotations
-
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +11,8 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from regtui.spelling import number, percent
 
 Numbers = Sequence[float] | NDArray[np.floating] | NDArray[np.integer]
 Value = bool | int | float | str | list[int] | list[float] | list[str] | None
@@ -217,35 +216,6 @@ class Scene:
         return {figure.name: figure.value for figure in self.figures}
 
 
-def number(value: float) -> str:
-    """Four significant digits."""
-    if not math.isfinite(value):
-        return "not a number" if math.isnan(value) else "infinite"
-    if value == 0:
-        return "0"
-    rounded = float(f"{value:.4g}")
-    if 1e3 <= abs(rounded) < 1e9:
-        return f"{rounded:,.0f}"
-    return f"{value:#.4g}"
-
-
-def percent(share: float) -> str:
-    """A share as a percentage of at most four significant digits."""
-    return f"{100 * share:.4g}%"
-
-
-def times(ratio: float) -> str:
-    """A ratio above 1, as in "33 times"."""
-    if ratio >= 1e9:
-        return "over a billion times"
-    return f"{ratio:.2g} times" if ratio < 9.95 else f"{float(f'{ratio:.3g}'):,.0f} times"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """A count with its noun: "1 row", "1,309 rows"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def spell(value: Value, as_percent: bool = False) -> str:
     """Any figure's value, as text."""
     if value is None:
@@ -261,7 +231,3 @@ def spell(value: Value, as_percent: bool = False) -> str:
     if isinstance(value, int):
         return f"{value:,}" if abs(value) >= 10_000 else str(value)
     return number(value)
-
-
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

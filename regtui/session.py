@@ -1,7 +1,5 @@
 """What the learner has done: settings for each tab, loaded files, peeks at test sets."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace

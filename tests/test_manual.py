@@ -64,25 +64,23 @@ def test_the_engine_example_prints_what_its_comment_says(capsys):
     assert capsys.readouterr().out == code.rpartition("# ")[2]
 
 
-def test_a_concept_is_one_new_file_and_one_registry_line(tmp_path):
-    module, line = blocks(ROOT / "docs" / "add-a-concept.md", "python")
-    concepts = shutil.copytree(ROOT / "regtui", tmp_path / "regtui") / "concepts"
-    (concepts / "shrink.py").write_text(module, "utf-8")
-    registry = concepts / "__init__.py"
+def test_a_concept_is_one_new_folder_and_one_registry_line(tmp_path):
+    guide = ROOT / "docs" / "add-a-concept.md"
+    (module, line), (page,) = blocks(guide, "python"), blocks(guide, "toml")
+    tabs = shutil.copytree(ROOT / "regtui", tmp_path / "regtui") / "concepts" / "tabs"
+    (tabs / "bins").mkdir()
+    (tabs / "bins" / "__init__.py").write_text(module, "utf-8")
+    (tabs / "bins" / "page.toml").write_text(page, "utf-8")
+    registry = tabs / "__init__.py"
     registry.write_text(registry.read_text().replace("TABS = {\n", "TABS = {\n" + line))
-    command = [
-        "env",
-        "-C",
-        str(tmp_path),
-        sys.executable,
-        "-m",
-        "regtui",
-        "shrink",
-        "--keep",
-        "0.9",
-    ]
+    command = ["env", "-C", str(tmp_path), sys.executable, "-m", "regtui", "bins", "--bins", "9"]
     with terminal_for(command) as terminal:
-        terminal.wait_for("Error by share kept", 60)
-        for keys, shown in (("--", "keep 0.7"), ("e", "= 0.7 ×"), ("em", "on 200 seeds")):
+        terminal.wait_for("Error by bins", 60)
+        for keys, shown in (
+            ("--", "bins 7"),
+            ("o", "peeks 1"),
+            ("e", "/ 7 ="),
+            ("em", "on 200 seeds"),
+        ):
             terminal.send(keys)
             terminal.wait_for(shown, 60)

@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from regtui.concepts import moons
+from regtui.concepts import cache, moons
 from regtui.concepts.cache import cached
 from regtui.controls import Number
 from regtui.session import Session
@@ -84,3 +85,19 @@ def test_the_cache_is_bounded_and_ignores_the_tick():
 
     assert [double(v, tick=object()) for v in (1, 1, 2, 3, 1)] == [2, 2, 4, 6, 2]
     assert calls == [1, 2, 3, 1]
+
+
+def test_the_cache_drops_large_entries_early_but_counts_a_shared_table_once(monkeypatch):
+    monkeypatch.setattr(cache, "SPARE_BYTES", 10_000)
+    table, calls = np.zeros(100_000), []
+
+    @cached(10)
+    def rows(count, copied):
+        calls.append(count)
+        return table[:count].copy() if copied else table[:count]
+
+    for copied in (False, True):
+        calls.clear()
+        for count in (1000, 1001, 1002, 1001, 1000):
+            rows(count, copied)
+        assert calls == [1000, 1001, 1002, *[1000] * copied]

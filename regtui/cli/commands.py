@@ -1,7 +1,5 @@
 """Which command was asked for."""
 
-from __future__ import annotations
-
 from regtui import __version__
 from regtui.concepts.tabs import TABS
 from regtui.errors import InputError

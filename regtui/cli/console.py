@@ -1,7 +1,5 @@
 """What kind of terminal or pipe regtui was started on, and plain output to it."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

@@ -1,7 +1,5 @@
 """`regtui examples`: copy the example table, log and lab to where they can be used."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`regtui grade`: hand-ins in, a CSV grade sheet out."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A scene as strict JSON, at full precision."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
 import math

@@ -1,7 +1,5 @@
 """The flags that bring in a user's table or log."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 

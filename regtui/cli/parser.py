@@ -1,7 +1,5 @@
 """argparse, made to refuse bad input as the rest of regtui does."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Sequence

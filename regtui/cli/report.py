@@ -1,7 +1,5 @@
 """`regtui report`: write a hand-in, and print a summary to revise from."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from regtui.cli import console

@@ -1,7 +1,5 @@
 """`regtui TAB ...`: one scene, in the app, as text or as JSON."""
 
-from __future__ import annotations
-
 import argparse
 
 from regtui.cli import console

@@ -1,7 +1,5 @@
 """A scene as plain text, charts included."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from regtui.cli.console import text_width

@@ -1,7 +1,5 @@
 """`regtui tour`: run, print, check or reset the walkthrough or a lab."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path
@@ -19,8 +17,8 @@ from regtui.lessons.play.progress import Store
 from regtui.lessons.play.runner import Runner
 from regtui.lessons.play.stage import Stage
 from regtui.render.theme import Theme
-from regtui.scene import counted
 from regtui.session import Session
+from regtui.spelling import counted
 
 _TRIAL_STUDENTS = 20
 

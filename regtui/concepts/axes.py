@@ -1,7 +1,5 @@
 """Axis ranges that several tabs work out the same way."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.scene import Axis, Numbers

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 P = ParamSpec("P")
 R = TypeVar("R")
 
-SPARE_BYTES = 16_000_000
+SPARE_BYTES = 32_000_000
 """What one function's older entries may keep alive, besides the arrays of its newest."""
 
 

@@ -1,7 +1,5 @@
 """What a concept is: scenarios, each a pure function from settings to a scene."""
 
-from __future__ import annotations
-
 import inspect
 import tomllib
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """The chart and figures that most tabs share: both errors along one control."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.axes import error_axis
@@ -43,3 +41,10 @@ def error_chart(
     if floor:
         series.insert(0, Series("noise", Role.TRUTH, [along[0], along[-1]], [floor, floor]))
     return Chart("errors", title, *axes, series)
+
+
+def against_truth(title: str, x: Axis, y: Axis, *clouds: tuple[Role, Numbers, Numbers]) -> Chart:
+    """For each (role, targets, predictions), a cloud around the line of perfect predictions."""
+    perfect = Series("perfect", Role.TRUTH, [x.low, x.high], [x.low, x.high])
+    series = (Series(role.value, role, true, said, "cloud") for role, true, said in clouds)
+    return Chart("model", title, x, y, [perfect, *series])

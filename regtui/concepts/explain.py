@@ -1,7 +1,5 @@
 """Explain pages: a tab's `page.toml`, with the numbers of the scene filled in."""
 
-from __future__ import annotations
-
 import shlex
 from dataclasses import dataclass, replace
 from typing import Literal

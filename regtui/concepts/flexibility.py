@@ -1,6 +1,6 @@
 """The study that most tabs are: one model, at one setting of its knob, on its error curve."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Generic
 
 import numpy as np
@@ -15,7 +15,7 @@ from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.sweeps.sweep import Sweep, Truth, sweep
 from regtui.engine.validation.error_curve import ErrorCurve
-from regtui.scene import Axis, Chart, Figure, Verdict, number, percent
+from regtui.scene import Axis, Chart, Figure, Verdict
 
 _MOST_DRAWN = 200
 
@@ -30,9 +30,8 @@ class Flexibility(Study):
         """With `shares`, the errors are shares of wrong labels."""
         self.curve, self.setting, self.shares = curve, setting, shares
         self.place, self.best = curve.place_of(setting), curve.knobs[curve.best].item()
-        self.train, self.error = float(curve.train[self.place]), float(curve.validation[self.place])
-        spell: Callable[[float], str] = percent if shares else number
-        self.wording = Wording(curve, self.place, self.knob, spell)
+        self.wording = Wording(curve, self.place, self.knob, shares)
+        self.train, self.error = self.wording.train, self.wording.error
 
     def error_figures(self) -> list[Figure]:
         return error_figures(self.train, self.error, self.shares)

@@ -1,7 +1,5 @@
 """Is it luck? The same scenario over many seeds, and the spread of its figures."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +11,8 @@ from regtui.controls import SEED
 from regtui.engine.round_numbers import without_dust
 from regtui.engine.validation.histogram import MOST_BINS, histogram
 from regtui.errors import InputError
-from regtui.scene import Axis, Bar, Bars, Cell, Figure, Role, Scene, Table, Verdict, counted
+from regtui.scene import Axis, Bar, Bars, Cell, Figure, Role, Scene, Table, Verdict
+from regtui.spelling import counted
 
 Run = Sequence[Figure]
 """The figures of one seed."""

@@ -1,7 +1,5 @@
 """The two moons, as the tabs that classify them train on them and draw them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,13 +1,11 @@
 """The lines of an explain page that every polynomial tab needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from regtui.concepts.sources import Source
 from regtui.engine.arrays import Vector
 from regtui.engine.validation.scores import mean_squared_error
-from regtui.scene import number
+from regtui.spelling import number
 
 
 def plus(value: float, spell: Callable[[float], str] = number) -> str:

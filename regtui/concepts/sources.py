@@ -1,7 +1,5 @@
 """Data with one input and one target, as the curve-fitting tabs see and draw it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,10 +15,11 @@ from regtui.engine.experiments import datasets
 from regtui.engine.models.model import Predictor
 from regtui.engine.models.polynomial import Polynomial
 from regtui.engine.models.scaling import Scaler
-from regtui.engine.round_numbers import evenly
+from regtui.engine.round_numbers import evenly, one_two_five
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.sweeps.sweep import Truth
-from regtui.scene import Axis, Chart, Figure, Role, Series, View, counted
+from regtui.scene import Axis, Chart, Figure, Role, Series, View
+from regtui.spelling import counted
 
 _MOST_DRAWN = 500
 SINE_REACH = 1.75
@@ -47,7 +46,10 @@ NOISE = Number(
     steps=(0.0, 0.05, *evenly(0.1, 1, 0.1)),
 )
 
-TABLE_SUMMARY = "Your table: 70% of the rows train, 15% validate and 15% are sealed."
+
+def penalty_control(about: str, least: float, most: float, default: float = 0.0) -> Number[float]:
+    """λ, from 0 and then in steps of 1, 2, 5 from `least` to `most`."""
+    return Number("lambda", about, default, 0.0, most, one_two_five(least, most), key="l")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,13 @@
 """The user's table, as the tabs that fit models to it see it."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import ONE_FEATURE, Request
-from regtui.concepts.sources import TABLE_SUMMARY, CurveData, Source
+from regtui.concepts.sources import CurveData, Source
 from regtui.controls import SEED
 from regtui.data.tables.columns import varies
 from regtui.data.tables.preparation import Prepared, prepare, prepare_curve
@@ -18,36 +16,27 @@ from regtui.engine.models.scaling import unit_range
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.validation.splits import holdout
-from regtui.scene import Figure, Prose, counted, shortened
+from regtui.scene import Figure, Prose
+from regtui.spelling import counted, shortened
 
 _QUICK_CELLS = 50_000
 _NOTE_WIDTH = 78
 _TITLE_WIDTH = 38
 
 
-def prepared(request: Request, *, numeric_target: bool = False) -> Prepared:
-    """Every usable feature. With `numeric_target`, a target of words is refused."""
-    return _prepared(request.table, numeric_target, tick=request.tick)
+def prepared(request: Request) -> Prepared:
+    """Every usable feature."""
+    return _prepared(request.table, tick=request.tick)
 
 
 def prepared_curve(request: Request) -> Prepared:
-    """The one feature and the target that `table` and `whole_table` are made from."""
+    """The one feature and the target that `TABLE` and `whole_table` are made from."""
     return _prepared_curve(request.table, tick=request.tick)
 
 
-def table(request: Request) -> Source:
-    """One feature against the target, with the rows split 70/15/15 by the seed."""
-    return _source(request.table, request.settings[SEED], tick=request.tick)
-
-
 def whole_table(request: Request) -> Source:
-    """As `table`, but every row is a training row. Its other two samples are empty."""
+    """As `TABLE`, but every row is a training row. Its other two samples are empty."""
     return _source(request.table, None, tick=request.tick)
-
-
-def table_test_set(request: Request) -> Hashable:
-    selection = request.table
-    return selection.table, selection.target, request.settings[SEED]
 
 
 def rows_figure(data: Prepared) -> Figure:
@@ -96,12 +85,12 @@ def about_table(selection: Selection, data: Prepared) -> Prose:
 
 
 @cached(2)
-def _prepared(selection: Selection, numeric_target: bool, *, tick: Tick) -> Prepared:
+def _prepared(selection: Selection, *, tick: Tick) -> Prepared:
     cells = len(selection.table) * len(selection.features or selection.table.columns)
     if cells <= _QUICK_CELLS:
         tick = silent
     tick(0, 1)
-    return prepare(selection, numeric_target=numeric_target, tick=tick)
+    return prepare(selection, tick=tick)
 
 
 @cached(2)
@@ -142,4 +131,10 @@ def _source(selection: Selection, seed: int | None, *, tick: Tick) -> Source:
     )
 
 
-TABLE = CurveData("table", TABLE_SUMMARY, table, table_test_set, ONE_FEATURE)
+TABLE = CurveData(
+    "table",
+    "Your table: 70% of the rows train, 15% validate and 15% are sealed.",
+    lambda asked: _source(asked.table, asked.settings[SEED], tick=asked.tick),
+    lambda asked: (asked.table.table, asked.table.target, asked.settings[SEED]),
+    ONE_FEATURE,
+)

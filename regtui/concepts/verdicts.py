@@ -1,13 +1,22 @@
 """The diagnosis of a place on an error curve, in words."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regtui.controls import show
-from regtui.engine.validation import diagnosis
-from regtui.engine.validation.diagnosis import FAR, Diagnosis, diagnose
+from regtui.engine.validation.diagnosis import (
+    FAR,
+    NEAR,
+    SLIGHT,
+    Diagnosis,
+    diagnose,
+    is_negligible,
+    is_too_stiff,
+    rival,
+)
 from regtui.engine.validation.error_curve import ErrorCurve
-from regtui.scene import Tone, Verdict, number, times
+from regtui.scene import Tone, Verdict
+from regtui.spelling import number, percent, times
 
 _HEADLINES = {
     Diagnosis.GOOD: ("Good fit", Tone.GOOD),
@@ -20,30 +29,14 @@ _HEADLINES = {
 }
 
 
-@dataclass(frozen=True)
 class Wording:
     """What can be said of one place on a curve. `knob` is as in "degree 3" or "k = 3"."""
 
-    curve: ErrorCurve
-    place: int
-    knob: str
-    spell: Callable[[float], str] = number
-
-    @property
-    def train(self) -> float:
-        return float(self.curve.train[self.place])
-
-    @property
-    def error(self) -> float:
-        return float(self.curve.validation[self.place])
-
-    @property
-    def diagnosis(self) -> Diagnosis:
-        return diagnose(self.curve, self.place)
-
-    @property
-    def near_best(self) -> bool:
-        return self.curve.over_best(self.place) <= diagnosis.NEAR
+    def __init__(self, curve: ErrorCurve, place: int, knob: str, shares: bool = False) -> None:
+        self.curve, self.place, self.knob = curve, place, knob
+        self.spell: Callable[[float], str] = percent if shares else number
+        self.train, self.error = float(curve.train[place]), float(curve.validation[place])
+        self.diagnosis, self.near_best = diagnose(curve, place), curve.over_best(place) <= NEAR
 
     def named(self, place: int) -> str:
         return f"{self.knob} {show(float(self.curve.knobs[place]))}"
@@ -63,7 +56,7 @@ class Wording:
     def shortfall(self, error: float) -> str:
         """How an error falls short of the truth or, where that is unknown, of any learning."""
         noise, guess = self.curve.noise, self.curve.constant.validation
-        if noise is None or diagnosis.SLIGHT * error >= guess:
+        if noise is None or SLIGHT * error >= guess:
             return f"{'hardly' if error < guess else 'no'} better than a constant guess"
         if noise.validation == 0:
             return "well above the truth's 0"
@@ -83,14 +76,14 @@ class Wording:
 
     def _reason(self, found: Diagnosis) -> str:
         curve, train, error = self.curve, self.spell(self.train), self.spell(self.error)
-        rival = diagnosis.rival(curve, self.place)
+        against = self.standing(rival(curve, self.place))
         match found:
-            case Diagnosis.GOOD if diagnosis.is_negligible(curve, self.error):
+            case Diagnosis.GOOD if is_negligible(curve, self.error):
                 guess = self.spell(curve.constant.validation)
                 return f"validation error {error} is next to nothing: a constant gets {guess}."
             case Diagnosis.GOOD:
                 return f"validation error {error} is {self.standing()}."
-            case Diagnosis.UNDERFIT if diagnosis.is_too_stiff(curve, self.place):
+            case Diagnosis.UNDERFIT if is_too_stiff(curve, self.place):
                 return (
                     f"even the training error, {train}, is {self.shortfall(self.train)}. "
                     f"Validation error is {error}, {self.standing()}."
@@ -98,12 +91,12 @@ class Wording:
             case Diagnosis.UNDERFIT:
                 return (
                     f"too stiff for the pattern, with training error {train}. "
-                    f"Validation error is {error}, {self.standing(rival)}."
+                    f"Validation error is {error}, {against}."
                 )
             case Diagnosis.OVERFIT:
                 memory = f"training error {train}" if self.train else "no training error"
                 return (
-                    f"{memory}, but validation error {error}, {self.standing(rival)}. "
+                    f"{memory}, but validation error {error}, {against}. "
                     "It has learnt quirks of its training rows."
                 )
             case Diagnosis.POOR if self.near_best:
@@ -115,18 +108,15 @@ class Wording:
                     "it is neither plainly too stiff nor too bendy."
                 )
             case Diagnosis.UNCLEAR:
-                assert curve.spread is not None
-                return (
-                    f"{error} is {self.standing()}, but strays by "
-                    f"{self.spell(curve.spread[self.place])}, more than that gap.{self._in_truth()}"
-                )
+                spread = self.spell(curve.spread[self.place]) if curve.spread is not None else "0"
+                return f"{error} is {self.standing()}, but it strays by {spread}.{self._in_truth()}"
             case Diagnosis.FOOLED:
-                seen = diagnose(replace(curve, fresh=None), self.place)
-                return f'their {error} says "{_HEADLINES[seen][0].lower()}".{self._in_truth()}'
+                seen = _HEADLINES[diagnose(replace(curve, fresh=None), self.place)][0].lower()
+                return f'their mean, {error}, says "{seen}".{self._in_truth()}'
 
     def _in_truth(self) -> str:
         if self.curve.fresh is None:
             return ""
-        fresh = replace(self, curve=self.curve.fresh)
+        fresh = Wording(self.curve.fresh, self.place, self.knob)
         said = _HEADLINES[fresh.diagnosis][0].lower()
-        return f' Fresh rows give {self.spell(fresh.error)}, and say "{said}".'
+        return f' Fresh rows give {self.spell(fresh.error)}, which says "{said}".'

@@ -1,7 +1,5 @@
 """Horizontal bars as lines."""
 
-from __future__ import annotations
-
 import math
 
 from regtui.render.lines import TITLE, Line, cut, fitted, width_of

@@ -1,7 +1,5 @@
 """A chart as lines: title, legend, axes and marks."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 from rich.cells import cell_len

@@ -6,8 +6,6 @@ remembered.
 Its figure is global: call this from one thread.
 """
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Lines of styled text: measuring, cutting, wrapping and joining them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest

@@ -1,22 +1,9 @@
 """The parts of a tab's page: controls, views side by side, figures and verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from regtui.controls import Control, Setting, show
-from regtui.render.lines import (
-    KEY,
-    SELECTED,
-    TITLE,
-    Line,
-    beside,
-    cut,
-    flow,
-    padded,
-    wrap,
-    wrapped,
-)
+from regtui.render.lines import KEY, SELECTED, TITLE, Line, beside, cut, flow, padded, wrap, wrapped
 from regtui.render.theme import Theme
 from regtui.render.views import view_lines
 from regtui.scene import Chart, Figure, Images, Role, Scene, Tone, Verdict, View

@@ -1,7 +1,5 @@
 """An axis laid over a row or column of cells, with round ticks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which characters a terminal can show, and any text made safe and showable on it."""
 
-from __future__ import annotations
-
 import unicodedata
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """Any view as lines, within a width and a height."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from itertools import groupby
@@ -23,7 +21,8 @@ from regtui.render.lines import (
 )
 from regtui.render.scales import ExactAxis
 from regtui.render.theme import Theme
-from regtui.scene import Bars, Chart, Images, Prose, Role, Table, Tiles, View, counted
+from regtui.scene import Bars, Chart, Images, Prose, Role, Table, Tiles, View
+from regtui.spelling import counted
 
 _NUMERIC = re.compile(r"\[?[-−+]?[\d.,]+(e[-+]?\d+)?%?]?|")
 _WIDEST_TILE = 4

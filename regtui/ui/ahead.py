@@ -1,7 +1,5 @@
 """While the learner reads one tab, the next is drawn once unseen, so that Tab answers at once."""
 
-from __future__ import annotations
-
 import asyncio
 
 from regtui.concepts.tabs import tab_after

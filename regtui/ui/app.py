@@ -1,7 +1,5 @@
 """The Textual app: a tab bar over one pane, which shows whatever the explorer draws."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.app import ComposeResult
 from textual.content import Content

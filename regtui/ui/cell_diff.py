@@ -1,7 +1,5 @@
 """The screen as cells, and the fewest bytes that bring the terminal up to date."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import TypeVar
 

@@ -1,14 +1,12 @@
 """The walkthrough's menus: the chapter list, and the summary at the end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
 from regtui.lessons.format.lesson import Chapter
 from regtui.lessons.format.schema import Step
 from regtui.lessons.play.runner import Runner
-from regtui.scene import counted
+from regtui.spelling import counted
 from regtui.ui.dialogs import Item, Menu
 
 Then = Callable[[Callable[[], None]], Callable[[], None]]

@@ -1,7 +1,5 @@
 """The picker for the columns of a user's table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Dialogs. One covers the pane, and takes every key until it closes."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -5,8 +5,6 @@ changed, and skips frames while the terminal is behind. It ends the app when the
 away, and puts the terminal back on every exit.
 """
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import os

@@ -1,7 +1,5 @@
 """One frame of the pane: controls, views, figures, verdict, walkthrough and footer."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Everything that reaches into Textual's private parts. A test fails if an upgrade moves them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from rich.console import ConsoleRenderable, RenderableType

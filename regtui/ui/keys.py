@@ -4,8 +4,6 @@ Whatever is not a key is dropped: pasted text, mouse and status reports, bytes t
 UTF-8. A sequence may arrive in pieces at any pace, and its last letter is never a command.
 """
 
-from __future__ import annotations
-
 import re
 
 _ESCAPE = b"\x1b"

@@ -1,7 +1,5 @@
 """A Line API widget that shows ready-made lines, and repaints only those that changed."""
 
-from __future__ import annotations
-
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region

@@ -1,7 +1,5 @@
 """Work that is done at once if it is quick, and on a thread if it turns out to be slow."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import threading

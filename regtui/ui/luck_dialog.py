@@ -1,7 +1,5 @@
 """Is it luck? The spread over many seeds, drawn as the results come in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,7 +10,8 @@ from regtui.engine.progress import Tick
 from regtui.render.lines import TITLE, Line, at_least, wrapped
 from regtui.render.page import printed_views, verdict_lines
 from regtui.render.theme import Theme
-from regtui.scene import Role, counted
+from regtui.scene import Role
+from regtui.spelling import counted
 from regtui.ui.dialogs import Hint, Reader, progress_bar
 from regtui.ui.loader import Loader
 

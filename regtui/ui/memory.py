@@ -1,7 +1,5 @@
 """Hand freed memory back to a shared machine. Without glibc, these do nothing."""
 
-from __future__ import annotations
-
 import ctypes
 
 _LIBC = ctypes.CDLL(None)

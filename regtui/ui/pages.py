@@ -1,7 +1,5 @@
 """The help page and the explain page, as lines."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from regtui.concepts.explain import Section

@@ -1,7 +1,5 @@
 """A page whose content may take a while to work out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Generic, TypeVar
 

@@ -71,7 +71,7 @@ def whole_lasso_path(rows: int, columns: int) -> Comparison:
 
     alphas, _, weights = theirs()
     np.testing.assert_allclose(ours().at(rows * alphas), weights.T, atol=1e-6)
-    return f"lasso path, {rows:,} x {columns}", ours, theirs, 1.0
+    return f"lasso path, {rows:,} x {columns}", ours, theirs, 0.5
 
 
 def seconds(call: Call) -> float:

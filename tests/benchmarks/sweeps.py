@@ -12,8 +12,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from regtui.engine.experiments.bias_variance import JUDGED_AT, decompose, training_sets
 from regtui.engine.experiments.datasets import sine_sample, true_sine
-from regtui.engine.models.polynomial import errors_on
-from regtui.engine.sweeps.degrees import sweep_degrees
+from regtui.engine.rows import Sample
+from regtui.engine.sweeps.degrees import degree_errors, sweep_degrees
 from regtui.engine.sweeps.folds import fold_errors
 from regtui.engine.validation.splits import in_turn, k_folds
 
@@ -32,7 +32,7 @@ def cross_validated_sweep() -> tuple[Callable[[], object], Callable[[], object]]
     folds = k_folds(len(sample), 5, np.random.default_rng(0))
 
     def ours() -> object:
-        errors_on(sweep_degrees(sample.x, sample.y, MAX_DEGREE), sample.x, sample.y)
+        degree_errors(sweep_degrees(sample.x, sample.y, MAX_DEGREE), Sample(sample.x, sample.y))
         return fold_errors(sample.x, sample.y, folds, MAX_DEGREE)
 
     def theirs() -> object:

@@ -17,8 +17,8 @@ def assert_agrees(got, want, tolerance):
     if isinstance(want, dict) and "between" in want:
         assert want["between"][0] <= got <= want["between"][1]
     elif isinstance(want, dict):
-        assert set(want["has"]) <= set(got)
-        assert not set(want["lacks"]) & set(got)
+        assert set(want.get("has", ())) <= set(got)
+        assert not set(want.get("lacks", ())) & set(got)
     elif isinstance(want, list):
         for one, other in zip(got, want, strict=True):
             assert_agrees(one, other, tolerance)
@@ -37,7 +37,8 @@ def hold(case, regtui):
     for name, want in case.get("medians", {}).items():
         assert_agrees(statistics.median(scene["repeats"][name]), want, tolerance)
     if "verdict" in case:
-        assert scene["verdict"]["code"] == case["verdict"]
+        code, want = scene["verdict"]["code"], case["verdict"]
+        assert_agrees([code] if isinstance(want, dict) else code, want, tolerance)
 
 
 @pytest.mark.parametrize("case", BUILT_IN, ids=lambda case: case["args"])

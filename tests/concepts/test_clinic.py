@@ -75,13 +75,17 @@ def test_a_cure_does_not_run_before_a_diagnosis():
     assert scene(cure="more-data").values == scene().values
 
 
-def test_only_the_answer_is_marked_correct(seed_of):
+def test_only_a_true_answer_is_marked_correct(seed_of):
+    broader = [("too-long", "overfit"), ("over-penalised", "underfit")]
     for kind, seed in seed_of.items():
         for given in KINDS:
             built = scene(seed=seed, diagnosis=given)
             assert built.values["answer"] == kind
-            assert built.values["correct"] is (given == kind)
-            assert built.verdict.code == ("right" if given == kind else "wrong")
+            true, verdict = given == kind or (kind, given) in broader, built.verdict
+            assert built.values["correct"] is true
+            assert (verdict.code == "right") is (verdict.tone == "good") is true
+            assert verdict.text.startswith("Yes, and more exactly") is ((kind, given) in broader)
+            assert (verdict.code == "partly") is ((kind, given) == ("leaky", "overfit"))
             assert len(built.verdict.text) <= 220
             assert "cured" not in built.values
 
@@ -94,6 +98,7 @@ def test_every_cure_gets_a_sentence_that_agrees_with_its_figures(seed_of):
             before, after = values["live_error"], values["live_after"]
             assert values["improvement"] == pytest.approx((before - after) / before)
             assert values["cured"] is (code == "cured")
+            assert code != "cured" or kind == "leaky" or after <= 1.5 * values["noise_floor"]
             assert code != "worse" or after > before
             assert code != "helped" or after < before
             assert len(built.verdict.text) <= 220
@@ -120,3 +125,23 @@ def test_a_cure_teaches_its_lesson(seed_of, kind, cure, code, words):
 def test_once_a_cure_is_tried_the_explain_page_compares_them_all():
     lines = worked_example(diagnosis="overfit", cure="stop-early").formula
     assert [line.split(":")[0] for line in lines[-len(CURES) :]] == list(CURES)
+
+
+def test_the_released_seeds_keep_their_faults_and_the_walkthroughs_cures_still_work():
+    released = {
+        0: "overfit",
+        1: "too-long",
+        3: "over-penalised",
+        4: "leaky",
+        7: "underfit",
+        8: "healthy",
+    }
+    assert {
+        seed: scene(seed=seed, diagnosis="leaky").values["answer"] for seed in released
+    } == released
+    worked = {0: ["fewer-weights", "more-penalty", "more-data"], 4: ["fix-split"]}
+    worked[1] = [*worked[0], "stop-early"]
+    for seed, cures in worked.items():
+        assert all(
+            scene(seed=seed, diagnosis=released[seed], cure=c).values["cured"] for c in cures
+        )

@@ -48,17 +48,23 @@ def test_more_data_can_move_the_peak_onto_a_model():
 @pytest.mark.parametrize(
     ("width", "penalty", "code"),
     [
-        (1, 0, "underfit"),
+        (4, 0, "underfit"),
         (12, 0, "underfit"),
         (40, 0, "overfit"),
         (80, 0, "descending"),
-        (400, 0, "good"),
+        (400, 0, "poor"),
         (40, 0.05, "tamed"),
         (400, 100, "underfit"),
     ],
 )
 def test_the_verdict_follows_the_curve(width, penalty, code):
     assert opened(width, penalty).scene().verdict.code == code
+
+
+def test_the_second_descent_is_good_only_once_it_nears_the_noise():
+    few, many = (opened(400, points=points, noise=0.3).scene().verdict for points in (20, 100))
+    assert few.text.startswith("Second descent") and "times the noise" in few.text
+    assert (few.code, many.code) == ("poor", "good")
 
 
 def test_with_much_noise_the_second_descent_is_not_called_good():

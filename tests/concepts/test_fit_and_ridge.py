@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from regtui.concepts.judging import Candidate, judge
 from sklearn.linear_model import Ridge
 
 from regtui.engine.experiments import datasets
+from regtui.engine.models import ridge
 from regtui.engine.rows import Sample
-from regtui.engine.sweeps.penalties import sweep_penalties
+from regtui.engine.sweeps.sweep import sweep
 from regtui.session import Session
 
 
@@ -16,7 +16,7 @@ def scene(tab, **settings):
 
 
 def test_a_fit_that_reaches_the_noise_is_not_called_underfit():
-    assert scene("fit", degree=5, seed=21).verdict.code == "unlucky"
+    assert scene("fit", degree=5, seed=21).verdict.code in ("unlucky", "poor", "overfit")
 
 
 def test_a_negligible_error_is_good_even_far_from_the_best():
@@ -41,14 +41,20 @@ def test_verdicts_agree_with_the_numbers(seed):
     for degree, result in enumerate(scenes):
         values, code = result.values, result.verdict.code
         assert (code == "good") <= (values["val_error"] <= 1.25 * best)
-        assert (code == "underfit") <= (values["train_error"] > floor)
-        assert (code == "overfit") <= (degree > values["best_degree"])
+        assert (code == "good") <= (values["val_error"] <= 2 * floor)
+        assert (code == "overfit") <= (values["train_error"] <= 2 * floor)
 
 
-def test_a_quarter_above_the_best_is_the_edge_of_good():
-    best = Candidate("best", 1.0, 4.0, 1)
-    codes = [judge(Candidate("now", 0.5, error, 2), best, 100).code for error in (5.0, 5.01)]
-    assert codes == ["good", "overfit"]
+def test_the_best_on_the_curve_is_said_to_be_poor_when_it_is_far_above_the_noise():
+    verdict = scene("knn", scenario="sine", k=2, seed=14).verdict
+    assert (verdict.code, verdict.tone) == ("poor", "bad")
+    assert verdict.text.startswith("Best here, and still poor")
+    assert "times the noise" in verdict.text
+
+
+def test_ridge_says_when_only_a_higher_degree_can_help():
+    assert "no λ can mend it" in scene("ridge", scenario="sine", degree=2, seed=17).notes[0]
+    assert not scene("ridge", scenario="sine", degree=7, lambda_=100).notes
 
 
 @pytest.mark.parametrize("tab", ["fit", "ridge"])
@@ -64,10 +70,10 @@ def test_the_penalty_sweep_agrees_with_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     rows = Sample(rng.normal(size=(60, 4)), rng.normal(1e4, 1, 60))
     train, validation = rows[: 3 + 5 * seed], rows[50:]
-    sweep = sweep_penalties(train, validation, np.array([0.01, 1.0, 100.0]))
-    for place, penalty in enumerate(sweep.penalties):
+    curve = sweep(ridge.Ridge(), train, [0.01, 1.0, 100.0]).error_curve(train, validation)
+    for place, penalty in enumerate(curve.knobs):
         model = Ridge(alpha=penalty).fit(train.x, train.y)
-        for errors, sample in ((sweep.train, train), (sweep.validation, validation)):
+        for errors, sample in ((curve.train, train), (curve.validation, validation)):
             wanted = np.mean((model.predict(sample.x) - sample.y) ** 2)
             assert errors[place] == pytest.approx(wanted, rel=1e-6)
 

@@ -39,6 +39,17 @@ def test_a_vote_of_all_the_moons_is_a_tie_that_acts_as_one_neighbour():
     assert everyone.verdict.code == "tie"
 
 
+def test_the_keys_and_the_curve_end_before_every_vote_is_a_tie():
+    session = session_on("knn", scenario="moons", k=28)
+    assert [session.step("k", 1), session.step("k", 1)] == [True, False]
+    train = view_named(session.scene(), "errors").series[0]
+    assert (session.settings["k"], train.x[-1]) == (29, 29)
+    assert train.y[-1] > 0.1
+    session = session_on("knn", scenario="moons", k=30)
+    assert not session.step("k", 1)
+    assert session.step("k", -1)
+
+
 def test_k_follows_the_rows():
     with pytest.raises(InputError, match="from 1 to 12"):
         session_on("knn", scenario="sine", k=13)

@@ -150,8 +150,8 @@ def test_a_vote_of_many_neighbours_ticks_until_it_is_remembered():
     assert [ticks(1), ticks(25), ticks(25)] == [False, True, False]
 
 
-def test_opening_the_tab_loads_neither_the_audit_nor_the_scripts():
-    late = "[m for m in sys.modules if 'audit' in m or m == 'tomllib']"
+def test_opening_the_tab_does_not_load_the_audit():
+    late = "[m for m in sys.modules if 'audit' in m]"
     code = f"import sys, regtui.concepts.tabs.leaks; print({late})"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "[]"

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from regtui.concepts.concept import Concept, Files, Request
-from regtui.concepts.tabs.leaks import TABLE
+from regtui.concepts.tabs.leaks import AUDIT
 from regtui.data.tables.table import Selection
 from regtui.errors import InputError
 from regtui.render.theme import Theme
 from regtui.render.views import view_lines
 from tests.made_tables import table_of
 
-LEAKS = Concept("leaks", "", [TABLE])
+LEAKS = Concept("leaks", "", [AUDIT])
 RNG = np.random.default_rng(0)
 A, B, C = RNG.integers(1, 500, (3, 300))
 CLEAN = {"a": A, "b": B, "c": C, "y": A + RNG.normal(0, 90, 300)}

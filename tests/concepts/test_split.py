@@ -61,7 +61,14 @@ def test_folds_go_up_to_the_rows_and_then_to_leave_one_out():
 def test_folds_with_fewer_points_than_weights_say_so():
     scene = scene_of("split", scenario="kfold", points=10, folds=3, degree=6)
     assert scene.notes[0].startswith("Many curves of this degree fit 6 points")
-    assert not scene_of("split", scenario="kfold", points=10, folds=3, degree=5).notes
+    (note,) = scene_of("split", scenario="kfold", points=10, folds=3, degree=5).notes
+    assert "single folds give from" in note
+
+
+def test_folds_that_miss_a_wild_fit_are_said_to_be_fooled():
+    verdict = scene_of("split", scenario="kfold", degree=7, seed=10).verdict
+    assert verdict.code == "fooled"
+    assert all(words in verdict.text for words in ("good fit", "Fresh rows", "overfitting"))
 
 
 @pytest.mark.parametrize(("by", "test_scores"), [("train", 1), ("validation", 1), ("test", 7)])

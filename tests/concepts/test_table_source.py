@@ -26,23 +26,23 @@ def squared_misses(source, degree):
 
 
 def test_rows_are_split_70_15_15_and_none_is_lost():
-    data = table_source.table(request_for()).data
+    data = table_source.TABLE.load(request_for()).data
     assert [len(data.train), len(data.validation), len(data.test)] == [70, 15, 15]
     assert sorted((data.train + data.validation + data.test).x) == sorted(X)
 
 
 @pytest.mark.parametrize("unit", [1e-300, 1e-6, 100, 1e6, 1e300])
 def test_degree_nine_gives_the_same_fit_in_any_unit(unit):
-    plain, other = (table_source.table(request_for(x)) for x in (X, (X + 50) * unit))
+    plain, other = (table_source.TABLE.load(request_for(x)) for x in (X, (X + 50) * unit))
     assert squared_misses(other, 9).mean() == pytest.approx(
         squared_misses(plain, 9).mean(), rel=1e-7
     )
 
 
 def test_the_sealed_rows_move_neither_axes_nor_scale():
-    before = table_source.table(request_for())
+    before = table_source.TABLE.load(request_for())
     sealed = np.isin(X, before.data.test.x)
-    after = table_source.table(request_for(X + 90 * sealed, Y - 90 * sealed))
+    after = table_source.TABLE.load(request_for(X + 90 * sealed, Y - 90 * sealed))
     assert (after.x_axis, after.y_axis) == (before.x_axis, before.y_axis)
     assert after.scale(X).tolist() == before.scale(X).tolist()
 
@@ -50,7 +50,9 @@ def test_the_sealed_rows_move_neither_axes_nor_scale():
 @pytest.mark.parametrize("x", [np.append(X[1:], 1e29), np.full(100, 4.0)])
 def test_a_wild_or_constant_feature_gives_finite_errors(x):
     for seed in range(12):
-        assert np.isfinite(squared_misses(table_source.table(request_for(x, seed=seed)), 15)).all()
+        assert np.isfinite(
+            squared_misses(table_source.TABLE.load(request_for(x, seed=seed)), 15)
+        ).all()
 
 
 def test_every_row_comes_scaled_to_plus_or_minus_one():
@@ -60,7 +62,7 @@ def test_every_row_comes_scaled_to_plus_or_minus_one():
 
 
 def test_dropped_rows_are_counted_in_one_short_note():
-    source = table_source.table(request_for(np.append(X[2:], [np.nan, np.nan])))
+    source = table_source.TABLE.load(request_for(np.append(X[2:], [np.nan, np.nan])))
     assert [figure.value for figure in source.figures] == [98]
     assert source.notes == ["Dropped 2 incomplete rows. More under v."]
     assert "x is missing in 2" in source.views[0].paragraphs[1]
@@ -78,7 +80,7 @@ def test_the_about_view_holds_the_notes_of_reader_and_preparation():
 
 def test_flags_that_only_the_audit_uses_are_named_in_a_note():
     selection = Selection(table_of(x=X, y=Y, who=X // 1), "y", ("x",), group="who")
-    source = table_source.table(Request(Settings({"seed": 0}), Files(selection)))
+    source = table_source.TABLE.load(Request(Settings({"seed": 0}), Files(selection)))
     assert source.notes == ["Only Leaks uses --group; here rows are split at random."]
 
 
@@ -86,7 +88,7 @@ def test_a_large_table_ticks_only_until_it_is_cached():
     ticks = []
     large = request_for(np.tile(X, 600), np.tile(Y, 600))
     request = replace(large, tick=lambda done, total: ticks.append(done))
-    table_source.table(request)
+    table_source.TABLE.load(request)
     first = len(ticks)
-    table_source.table(request)
+    table_source.TABLE.load(request)
     assert 0 < first == len(ticks)

@@ -5,10 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from regtui.concepts.judging import Candidate, judge
 from regtui.render.page import verdict_lines
 from regtui.render.theme import Theme
-from regtui.scene import number
+from regtui.spelling import number
 from tests.opened_tabs import scene_of, session_on, view_named
 
 
@@ -65,14 +64,8 @@ def test_the_estimated_spread_of_the_mean_is_often_too_low_as_its_caption_says()
 def test_an_even_k_has_the_free_wins_that_its_note_tells_of(seed):
     scenes = list(swept("knn", "k", scenario="moons", seed=seed))
     errors = np.array([scene.values["train_error"] for scene in scenes])
-    assert (errors[1::2] <= errors[0::2]).all()
+    assert (errors[1::2] <= errors[:-1:2]).all()
     assert all("free win" in scene.notes[0] for scene in scenes[3:-1:2])
-
-
-def test_barely_beating_a_constant_guess_is_not_a_good_fit():
-    best = Candidate("degree 1", 90.0, 98.0, 1)
-    assert judge(best, best, baseline=100).text.startswith("Little learnt")
-    assert judge(best, best, baseline=200).code == "good"
 
 
 @pytest.mark.parametrize("seed", range(8))

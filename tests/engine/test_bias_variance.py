@@ -17,7 +17,7 @@ def test_the_parts_add_up_to_the_error_of_separate_fits_on_noisy_points():
     found = decompose(sets, 0.3, 3)
     assert found.bias_squared[3] + found.variance[3] == pytest.approx(np.mean(misses**2))
     noisy = misses - rng.normal(0, 0.3, misses.shape)
-    assert found.total[3] == pytest.approx(np.mean(noisy**2), rel=0.03)
+    assert found.curve.validation[3] == pytest.approx(np.mean(noisy**2), rel=0.03)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -36,7 +36,7 @@ def test_a_penalty_trades_variance_for_bias(seed):
 
 def test_a_huge_penalty_flattens_every_degree():
     flat = parts(penalty=1e9)
-    np.testing.assert_allclose(flat.total, flat.total[0], rtol=1e-6)
+    np.testing.assert_allclose(flat.curve.validation, flat.curve.validation[0], rtol=1e-6)
 
 
 def test_only_wild_fits_hide_their_bias():

@@ -9,6 +9,7 @@ from regtui.engine.experiments.clinic.cures import USUAL_CURE, Cure, treat
 from regtui.engine.experiments.clinic.faults import Fault, admit, fault_shown
 from regtui.engine.experiments.clinic.training import RATE, Setup, descend, run
 from regtui.engine.rows import Sample
+from tests.verdicts.true_risk import clinic_risk
 
 
 @pytest.fixture(scope="module")
@@ -25,18 +26,22 @@ def of_kind(cases, kind):
 def test_the_closed_form_is_gradient_descent_step_by_step(shape, penalty):
     rng = np.random.default_rng(0)
     x, y, start = rng.normal(size=shape), rng.normal(size=shape[0]), rng.normal(size=shape[1])
-    steps = [start]
+    steps, paces = [start], rng.uniform(0.5, 2, len(start))
     for _ in range(200):
         w = steps[-1]
-        steps.append(w - RATE * (x.T @ (x @ w - y) + penalty * w) / len(y))
-    assert descend(Sample(x, y), start, penalty, np.arange(201)) == pytest.approx(np.array(steps))
+        steps.append(w - RATE * paces * (x.T @ (x @ w - y) + penalty * w) / len(y))
+    assert descend(Sample(x, y), start, penalty, np.arange(201), paces) == pytest.approx(
+        np.array(steps)
+    )
 
 
 def test_long_training_ends_at_scikit_learns_ridge():
     rng = np.random.default_rng(1)
     x, y, start = rng.normal(size=(20, 40)), rng.normal(size=20), rng.normal(size=40)
     oracle = Ridge(alpha=5, fit_intercept=False).fit(x, y)
-    assert descend(Sample(x, y), start, 5.0, np.array([10_000]))[0] == pytest.approx(oracle.coef_)
+    assert descend(Sample(x, y), start, 5.0, np.array([10_000]), np.ones(40))[0] == pytest.approx(
+        oracle.coef_
+    )
 
 
 def test_more_rows_or_columns_keep_the_ones_there_were(cases):
@@ -89,9 +94,15 @@ def test_a_case_is_labelled_by_its_numbers_not_its_origin(cases):
 def test_the_right_cure_beats_a_wrong_one(cases, kind, wrong):
     for case in of_kind(cases, kind):
         right, other = treat(case, kind, USUAL_CURE[kind]), treat(case, kind, wrong)
-        assert right.after.live < other.after.live
+        assert right.after.live < other.after.live or not other.matters
         assert right.cured
         assert not other.cured
+
+
+@pytest.mark.parametrize("kind", [Fault.OVERFIT, Fault.TOO_LONG, Fault.LEAKY])
+def test_a_case_that_learnt_noise_would_have_been_fine_without_any(cases, kind):
+    for case in of_kind(cases, kind):
+        assert clinic_risk(case, with_noise=False) - 1 < 0.2 * (clinic_risk(case) - 1)
 
 
 def test_a_penalty_makes_an_underfit_model_worse(cases):

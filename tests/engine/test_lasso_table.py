@@ -46,7 +46,9 @@ def test_fits_and_errors_are_those_of_a_scikit_learn_pipeline(seed, shape):
     scores = cross_val_score(
         model, sample.x, sample.y, cv=list(in_turn(folds)), scoring="neg_mean_squared_error"
     )
-    assert cross_validate(sample, folds).errors(penalty)[0] == pytest.approx(-scores.mean())
+    curve = cross_validate(sample, folds).error_curve(lasso, penalty)
+    assert curve.validation[0] == pytest.approx(-scores.mean())
+    assert curve.spread[0] == pytest.approx(scores.std(ddof=1) / np.sqrt(5))
 
     ridge = make_pipeline(StandardScaler(), Ridge(alpha=4)).fit(sample.x, sample.y)
     np.testing.assert_allclose(fit_ridge(moments).at(4), ridge[-1].coef_, atol=1e-7)

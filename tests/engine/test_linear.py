@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from regtui.engine.models.linear import LinearModel, ridge_path
+from regtui.engine.models.linear import LinearModel
 from regtui.engine.models.ridge import ridge
 from regtui.engine.models.scaling import standardiser
 from regtui.engine.sweeps.penalties import ridge_weights
@@ -48,7 +48,7 @@ def test_no_penalty_gives_the_shortest_of_the_best_weights(kind):
     st.lists(st.floats(0, 1e9), min_size=2, max_size=8),
 )
 def test_the_weight_norm_never_rises_with_the_penalty(kind, seed, penalties):
-    path = ridge_path(*problem(kind, seed), np.sort(penalties))
+    path = [ridge(*problem(kind, seed), penalty) for penalty in sorted(penalties)]
     norms = np.array([model.weight_norm for model in path])
     assert (norms[1:] <= norms[:-1] * (1 + 1e-12)).all()
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from regtui.engine.models.neighbours import knn_classify, knn_regress, nearest
-from regtui.engine.sweeps.neighbours import running_votes, sweep_neighbours
+from regtui.engine.sweeps.neighbours import nearest_in_batches, running_votes, sweep_neighbours
 
 
 @pytest.mark.parametrize("features", [1, 2, 4, 5, 30])
@@ -30,8 +30,9 @@ def test_tied_distances_go_to_the_earlier_row(features):
     rows, queries = np.random.default_rng(0).integers(0, 3, (2, 30, features))
     exact = ((queries[:, None] - rows) ** 2).sum(axis=-1)
     expected = [sorted(range(30), key=lambda row: (gaps[row], row)) for gaps in exact]
-    assert nearest(rows * 1.0, queries * 1.0, 30).tolist() == expected
-    assert nearest(rows * 1.0, queries * 1.0, 1).tolist() == [order[:1] for order in expected]
+    for search in (nearest, nearest_in_batches):
+        assert search(rows * 1.0, queries * 1.0, 30).tolist() == expected
+        assert search(rows * 1.0, queries * 1.0, 1).tolist() == [order[:1] for order in expected]
 
 
 def test_tied_votes_go_to_the_class_of_the_nearer_neighbour():
@@ -43,7 +44,7 @@ def test_tied_votes_go_to_the_class_of_the_nearer_neighbour():
 
 def test_a_large_search_reports_progress_and_finds_each_row_itself():
     rows, ticks = np.random.default_rng(0).normal(size=(1500, 6)), []
-    found = nearest(rows, rows, 1, tick=lambda done, total: ticks.append(done))
+    found = nearest_in_batches(rows, rows, 1, tick=lambda done, total: ticks.append(done))
     assert found.ravel().tolist() == list(range(1500))
     assert ticks[0] == 0 < ticks[-1]
 

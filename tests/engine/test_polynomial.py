@@ -7,14 +7,10 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from regtui.engine.experiments.datasets import sine_sample
-from regtui.engine.models.polynomial import (
-    errors_on,
-    evaluate,
-    fit_polynomial,
-    powers,
-    simplest_best,
-)
-from regtui.engine.sweeps.degrees import orthonormal_powers, sweep_degrees
+from regtui.engine.models.polynomial import evaluate, fit_polynomial, powers
+from regtui.engine.rows import Sample
+from regtui.engine.sweeps.degrees import degree_errors, orthonormal_powers, sweep_degrees
+from regtui.engine.validation.error_curve import lowest
 
 
 @pytest.mark.parametrize("penalty", [0, 1e-6, 0.1, 1e9])
@@ -35,7 +31,7 @@ def test_every_degree_agrees_with_scikit_learn(penalty):
 @settings(derandomize=True, deadline=None, database=None)
 def test_training_error_never_rises_with_degree(points):
     x, y = (np.array(points, float) / [20, 1]).T
-    errors = errors_on(sweep_degrees(x, y, 15), x, y)
+    errors = degree_errors(sweep_degrees(x, y, 15), Sample(x, y))
     assert np.all(np.diff(errors) <= 1e-6 * y.var() + 1e-20)
 
 
@@ -59,7 +55,7 @@ def test_many_rows_at_few_places_are_fitted_by_their_means():
     np.testing.assert_allclose(evaluate(fits[3:], places), [means] * 13, atol=1e-12)
     assert np.abs(fits).max() < 1
     assert orthonormal_powers(x, 15).shape == (20_000, 4)
-    assert simplest_best(errors_on(fits, x, y)) == 3
+    assert lowest(degree_errors(fits, Sample(x, y))) == 3
 
 
 def test_a_constant_x_is_fitted_by_the_mean():
@@ -76,13 +72,28 @@ def test_a_set_in_a_batch_is_fitted_as_it_is_alone():
 
 
 @pytest.mark.parametrize("rows", [1, 3, 300, 5000])
-def test_errors_on_condensed_rows_are_the_plain_mean_squared_errors(rows):
+def test_degree_errors_condensed_rows_are_the_plain_mean_squared_errors(rows):
     rng = np.random.default_rng(rows)
     fits, x, y = rng.normal(size=(4, 7)), rng.uniform(-1, 1, rows), rng.normal(5, 1, rows)
     expected = [np.mean((np.polyval(fit[::-1], x) - y) ** 2) for fit in fits]
-    np.testing.assert_allclose(errors_on(fits, x, y), expected, rtol=1e-10)
+    np.testing.assert_allclose(degree_errors(fits, Sample(x, y)), expected, rtol=1e-10)
 
 
 def test_rounding_never_makes_a_higher_degree_the_best():
-    assert simplest_best(np.array([5, 1 + 1e-13, 1, 2])) == 1
-    assert simplest_best(np.array([5, 1.001, 1, 2])) == 2
+    assert lowest(np.array([5, 1 + 1e-13, 1, 2])) == 1
+    assert lowest(np.array([5, 1.001, 1, 2])) == 2
+
+
+@pytest.mark.parametrize("penalty", [0, 0.1])
+@pytest.mark.parametrize("unit", [1, 10, 1000])
+def test_the_plain_fit_equals_the_sweep_on_x_that_nobody_scaled(unit, penalty):
+    sample = sine_sample(30, 0.2, np.random.default_rng(0))
+    x = unit * (sample.x + 1.5)
+    swept = sweep_degrees(x, sample.y, 7, penalty)[7]
+    plain = fit_polynomial(x, sample.y, 7, penalty)
+    np.testing.assert_allclose(evaluate(plain, x), evaluate(swept, x), atol=1e-6)
+
+
+def test_the_plain_fit_takes_a_batch_of_training_sets():
+    x, y = np.random.default_rng(0).uniform(-1, 1, (2, 3, 4, 9))
+    np.testing.assert_allclose(fit_polynomial(x, y, 3), sweep_degrees(x, y, 3)[..., 3, :])

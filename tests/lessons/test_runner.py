@@ -32,7 +32,7 @@ def test_the_core_route_visits_only_core_steps_and_is_remembered():
     runner_at("guess").choose_route(core_only=True)
     runner = reopened()
     assert (runner.step.id, runner.place) == ("tame", (2, 2))
-    assert runner.back() and runner.step.id == "theme"
+    assert runner.back() and runner.step.id == "look"
     runner.choose_route(core_only=False)
     assert runner.next() and runner.step.id == "guess"
 
@@ -147,7 +147,7 @@ def test_a_restart_erases_answers_and_is_counted():
     runner.restart()
     runner.restart()
     progress = reopened().store.progress
-    assert (runner.step.id, progress.steps, progress.restarts) == ("theme", {}, 1)
+    assert (runner.step.id, progress.steps, progress.restarts) == ("look", {}, 1)
 
 
 def test_students_and_labs_keep_their_own_progress(tmp_path):

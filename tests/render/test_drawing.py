@@ -7,8 +7,9 @@ from regtui.render.lines import plain, width_of, wrapped
 from regtui.render.scales import Scale
 from regtui.render.theme import Theme
 from regtui.render.views import view_lines
-from regtui.scene import Axis, Bar, Bars, Chart, Role, Series, Table, number
+from regtui.scene import Axis, Bar, Bars, Chart, Role, Series, Table
 from regtui.session import Session
+from regtui.spelling import number
 
 
 def drawn(*series, x=None, y=None, theme=Theme.ASCII):

@@ -8,7 +8,7 @@ import pytest
 
 from regtui.concepts import table_source
 from regtui.concepts.concept import Concept, Files
-from regtui.concepts.tabs import TABS, concept_named, fit
+from regtui.concepts.tabs import TABS, concept_named
 from regtui.data.tables.preparation import prepare_curve
 from regtui.data.tables.read import read_table
 from regtui.data.tables.table import Selection
@@ -254,7 +254,7 @@ def test_a_refused_setting_keeps_no_earlier_chart_and_costs_no_peek(monkeypatch)
         raise InputError("too few rows")
 
     async def script(learner):
-        monkeypatch.setattr(fit, "sweep", refusing)
+        monkeypatch.setattr(flexibility, "swept", refusing)
         assert "Error by degree" not in await learner.press("r")
         assert "no model here to test" in await learner.press("o")
         assert not any(learner.explorer.free.peeks.values())
@@ -287,7 +287,7 @@ def test_a_fault_on_the_training_thread_is_not_swallowed(monkeypatch):
         raise ZeroDivisionError
 
     async def script(learner):
-        monkeypatch.setattr(fit, "sweep", broken)
+        monkeypatch.setattr(flexibility, "swept", broken)
         await learner.press("r", wait=False)
         while learner.app.failure is None:
             await asyncio.sleep(0.02)

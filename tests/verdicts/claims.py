@@ -54,15 +54,25 @@ def along(tab, control, knobs, errors, noise_floor, pattern=0.5, **settings):
 def fit(seed):
     for points, noise in SINES:
         errors = truth.on_sine(truth.polynomial, DEGREES, points, noise, seed)
-        yield from along("fit", "degree", DEGREES, errors, noise**2, points=points, noise=noise, seed=seed)
+        yield from along(
+            "fit", "degree", DEGREES, errors, noise**2, points=points, noise=noise, seed=seed
+        )
 
 
 def ridge(seed):
     penalties = [float(f"{d}e{power}") for power in range(2, -6, -1) for d in (5, 2, 1)] + [0.0]
-    for (points, noise), degree in zip([*SINES, *SINES], (7, 3, 15, 3, 9, 2, 9, 1, 7, 1), strict=True):
+    for (points, noise), degree in zip(
+        [*SINES, *SINES], (7, 3, 15, 3, 9, 2, 9, 1, 7, 1), strict=True
+    ):
         model = partial(lambda x, y, p, d: truth.polynomial(x, y, d, p), d=degree)
         errors = truth.on_sine(model, penalties, points, noise, seed)
-        given = {"scenario": "sine", "degree": degree, "points": points, "noise": noise, "seed": seed}
+        given = {
+            "scenario": "sine",
+            "degree": degree,
+            "points": points,
+            "noise": noise,
+            "seed": seed,
+        }
         for settings, code, true in along("ridge", "lambda", penalties, errors, noise**2, **given):
             # A degree that is too stiff for the sine is underfit, though no λ does better.
             yield settings, code, true or (code == "underfit" and degree < 3)
@@ -71,7 +81,13 @@ def ridge(seed):
 def fit_and_ridge_agree(seed):
     for points, noise in SINES:
         for degree in range(10):
-            given = {"scenario": "sine", "degree": degree, "points": points, "noise": noise, "seed": seed}
+            given = {
+                "scenario": "sine",
+                "degree": degree,
+                "points": points,
+                "noise": noise,
+                "seed": seed,
+            }
             codes = {said(tab, **given)[0] for tab in ("fit", "ridge")}
             yield given, "/".join(sorted(codes)), codes != {"underfit", "overfit"}
 
@@ -80,9 +96,13 @@ def knn(seed):
     for points, noise in SINES[:3]:
         ks = range(points, 0, -1)
         errors = truth.on_sine(truth.neighbours, ks, points, noise, seed)
-        yield from along("knn", "k", ks, errors, noise**2, scenario="sine", points=points, noise=noise, seed=seed)
+        yield from along(
+            "knn", "k", ks, errors, noise**2, scenario="sine", points=points, noise=noise, seed=seed
+        )
     ks = range(29, 0, -1)
-    yield from along("knn", "k", ks, truth.on_moons(ks, seed), MOONS_NOISE, 0.37, scenario="moons", seed=seed)
+    yield from along(
+        "knn", "k", ks, truth.on_moons(ks, seed), MOONS_NOISE, 0.37, scenario="moons", seed=seed
+    )
 
 
 def kfold(seed):
@@ -111,8 +131,15 @@ def bias(seed):
         for degree, (bias_squared, variance) in enumerate(parts):
             given = {"degree": degree, "points": points, "noise": noise, "seed": seed}
             code = said("bias", **given)[0]
-            by_parts = {"underfit": 1.5 * bias_squared > variance, "overfit": 1.5 * variance > bias_squared}
-            yield given, code, by_parts[code] if code in by_parts else holds(code, errors, degree, noise**2)
+            by_parts = {
+                "underfit": 1.5 * bias_squared > variance,
+                "overfit": 1.5 * variance > bias_squared,
+            }
+            yield (
+                given,
+                code,
+                by_parts[code] if code in by_parts else holds(code, errors, degree, noise**2),
+            )
 
 
 def data(seed):
@@ -130,7 +157,9 @@ def data(seed):
             yield given, code, true
     accuracy = truth.glyph_accuracy(seed)
     for augment in ("shift", "mirror"):
-        code = said("data", **(given := {"scenario": "glyphs", "augment": augment, "seed": seed}))[0]
+        code = said("data", **(given := {"scenario": "glyphs", "augment": augment, "seed": seed}))[
+            0
+        ]
         gain = accuracy[augment] - accuracy["none"]
         yield given, code, {"helps": gain > 0, "hurts": gain < 0, "no-help": abs(gain) < 0.06}[code]
 
@@ -139,22 +168,62 @@ def lasso(seed):
     penalties = [1000, 200, 100, 50, 20, 10, 5, 2, 1, 0.5, 0.2, 0.1, 0]
     for points, noise in ((50, 1.0), (16, 2.0), (50, 0.1)):
         errors = truth.on_sparse(penalties, points, noise, seed)
-        yield from along("lasso", "lambda", penalties, errors, noise**2, 15.25, points=points, noise=noise, seed=seed)
+        yield from along(
+            "lasso",
+            "lambda",
+            penalties,
+            errors,
+            noise**2,
+            15.25,
+            points=points,
+            noise=noise,
+            seed=seed,
+        )
 
 
 def descent(seed):
-    widths = [1, 2, 3, 4, 6, 8, 12, 16, 20, 25, 30, 36, 38, 40, 42, 44, 50, 60, 80, 100, 150, 200, 300, 400]
+    widths = [
+        1,
+        2,
+        3,
+        4,
+        6,
+        8,
+        12,
+        16,
+        20,
+        25,
+        30,
+        36,
+        38,
+        40,
+        42,
+        44,
+        50,
+        60,
+        80,
+        100,
+        150,
+        200,
+        300,
+        400,
+    ]
     for penalty in (0, 0.05, 1):
         errors = truth.on_random_features(widths, penalty, seed)
         risks, peak = [risk for _, risk in errors], widths.index(40)
         for place, width in enumerate(widths):
-            code = said("descent", **(given := {"width": width, "lambda": penalty, "seed": seed}))[0]
+            code = said("descent", **(given := {"width": width, "lambda": penalty, "seed": seed}))[
+                0
+            ]
             if code == "descending":
                 true = risks[place] < risks[peak]
             elif code == "tamed":
                 true = risks[peak] <= 1.5 * min(risks[:peak])
             else:
-                wider_is_worse = code == "underfit" and width < 40 and risks[place + 1] > risks[place]
+                # A penalty that holds every width down is to blame, whatever the next one does.
+                wider_is_worse = penalty < 1 and (
+                    code == "underfit" and width < 40 and risks[place + 1] > risks[place]
+                )
                 true = holds(code, errors, place, 0.04, 1.0) and not wider_is_worse
             yield given, code, true
 
@@ -195,10 +264,15 @@ def leaks(seed):
 
 def clinic(seed):
     case, fault = admit(np.random.default_rng(seed))
-    risk, answer = truth.clinic_risk(case), said("clinic", diagnosis="healthy", seed=seed)[1]["answer"]
+    risk, answer = (
+        truth.clinic_risk(case),
+        said("clinic", diagnosis="healthy", seed=seed)[1]["answer"],
+    )
     from_noise = (risk - truth.clinic_risk(case, with_noise=False)) / (risk - 1)
     learnt_noise = answer in ("overfit", "too-long", "leaky")
-    true = risk < 1.3 if answer == "healthy" else risk > 1.75 and learnt_noise == (from_noise > 0.75)
+    true = (
+        risk < 1.3 if answer == "healthy" else risk > 1.75 and learnt_noise == (from_noise > 0.75)
+    )
     yield {"seed": seed}, answer, true
     for cure in Cure:
         code = said("clinic", **(given := {"diagnosis": answer, "cure": cure, "seed": seed}))[0]
@@ -211,6 +285,20 @@ def clinic(seed):
         yield given, code, true
 
 
-SWEEPS = [fit, ridge, fit_and_ridge_agree, knn, kfold, bias, data, lasso, descent, stop, dropout, leaks, clinic]
+SWEEPS = [
+    fit,
+    ridge,
+    fit_and_ridge_agree,
+    knn,
+    kfold,
+    bias,
+    data,
+    lasso,
+    descent,
+    stop,
+    dropout,
+    leaks,
+    clinic,
+]
 TARGET = 1 / 200
 """The share of false verdicts must stay under this."""

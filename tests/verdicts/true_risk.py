@@ -161,7 +161,11 @@ def clinic_risk(case, with_noise=True):
     world, setup = case.world, case.setup
     rows, truth = world.draw(setup.rows, 160, 0), np.append(world.truth, np.zeros(152))
     spreads = np.append(np.ones(8), np.full(152, world.clutter))
-    x, y, count = rows.x[:, : setup.weights], rows.y if with_noise else rows.x @ truth, setup.weights
+    x, y, count = (
+        rows.x[:, : setup.weights],
+        rows.y if with_noise else rows.x @ truth,
+        setup.weights,
+    )
     rate = 0.1 / setup.rows / spreads[:count, None] ** (2 * setup.adaptive)
     step = np.eye(count + 1)  # one epoch, as a matrix that acts on [*weights, 1]
     step[:count] -= rate * np.c_[x.T @ x + setup.penalty * np.eye(count), -x.T @ y]

@@ -1,4 +1,4 @@
-"""The registry of tabs. Each is the module of that name, imported when first opened."""
+"""The registry of tabs. Each is the folder of that name, imported when first opened."""
 
 from __future__ import annotations
 

@@ -1,7 +1,5 @@
 """The leakage audit of a user's table. Every check reads values, never a column's name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The table under audit: its target, the columns that a model would be offered, their roles."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Rows that occur twice: within one table, or once in training and once in the test set."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Columns that add or multiply up to the target, to within the rounding of their digits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Columns that give the target away by whether they are filled in, whatever they hold."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Literal

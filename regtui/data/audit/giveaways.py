@@ -1,7 +1,5 @@
 """Columns that predict the target, all alone, better than an honest measurement should."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

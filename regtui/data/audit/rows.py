@@ -1,7 +1,5 @@
 """Leaks between rows: copies, a test set seen in training, an order, groups and time."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

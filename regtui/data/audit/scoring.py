@@ -1,7 +1,5 @@
 """Scores with a leak and without it: accuracy for classes, R² for numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 

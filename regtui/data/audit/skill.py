@@ -1,7 +1,5 @@
 """How well one column predicts another by a simple rule: 0 is a blind guess, 1 is perfect."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.engine.arrays import Indices, Vector

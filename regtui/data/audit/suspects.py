@@ -1,7 +1,5 @@
 """Put every column to the three tests: alone, by its gaps, and in a formula."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

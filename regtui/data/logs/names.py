@@ -1,7 +1,5 @@
 """What the names in a training log say: whose log it is, and what each column measures."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable
 from typing import Literal

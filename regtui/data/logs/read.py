@@ -1,7 +1,5 @@
 """A user's training log: its validation curves, each beside its training twin."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from pathlib import Path

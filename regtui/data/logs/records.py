@@ -1,7 +1,5 @@
 """The numbers in a training log, from CSV or JSON, before any meaning is given to them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """A user's training log, once read."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """When each row of a training log was written, and which rows a resumed run replaced."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Which row names the columns, and what it calls them."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections import Counter

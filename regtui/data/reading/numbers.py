@@ -1,7 +1,5 @@
 """Cells as numbers, however a spreadsheet or a country spells them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable

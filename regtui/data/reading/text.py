@@ -1,7 +1,5 @@
 """A file as text, or one line that says why it is none."""
 
-from __future__ import annotations
-
 import re
 import stat
 from pathlib import Path

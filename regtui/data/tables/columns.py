@@ -1,7 +1,5 @@
 """What sort of column is this? Only its values decide, never its name."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Cells as dates, in days since 1970."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial

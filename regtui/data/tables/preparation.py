@@ -1,7 +1,5 @@
 """From a table to what a model needs: a matrix of numbers with no gaps, and its targets."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -52,10 +50,10 @@ class Prepared:
         return len(self.targets)
 
 
-def prepare(selection: Selection, *, numeric_target: bool = False, tick: Tick = silent) -> Prepared:
+def prepare(selection: Selection, *, tick: Tick = silent) -> Prepared:
     """Leave out the columns that a model cannot use, then drop the rows still incomplete."""
     table = selection.table
-    target = target_of(selection, numeric_target)
+    target = target_of(selection)
     reasons: dict[str, str] = {}
     kept = []
     offered = offered_columns(selection)

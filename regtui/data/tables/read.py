@@ -1,7 +1,5 @@
 """A user's table: each column as numbers, dates or words."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A user's table, once read, and the roles that they gave its columns."""
 
-from __future__ import annotations
-
 import difflib
 import unicodedata
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Bias and variance: fit the same model to many training sets, and compare the fits."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,7 +58,7 @@ def decompose(sets: Sample, noise: float, max_degree: int, penalty: float = 0.0)
     predictions = evaluate(fits, JUDGED_AT)
     bias_squared, variance = (predictions.mean(axis=0) - truth) ** 2, predictions.var(axis=0)
     curve = ErrorCurve(
-        np.arange(max_degree + 1.0),
+        np.arange(max_degree + 1),
         knob_stiffens=False,
         train=((evaluate(fits, sets.x) - sets.y[:, None]) ** 2).mean(axis=(0, 2)),
         validation=bias_squared.mean(axis=1) + variance.mean(axis=1) + noise**2,

@@ -1,7 +1,5 @@
 """The small datasets that most tabs share. Each is a recipe that a seed reproduces."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector

@@ -1,7 +1,5 @@
 """Tiny images of the letters b and d, and ways to make more images from a few."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import product
 

@@ -1,7 +1,5 @@
 """Learning curves: how a polynomial's errors change as its training set grows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -39,7 +37,9 @@ class LearningCurve:
 
     def with_most_rows(self, draw: ErrorCurve) -> ErrorCurve:
         """The typical curve by degree at the largest size, on the rows that validated a `draw`."""
-        noise = draw.noise and Errors(draw.noise.validation, draw.noise.validation)
+        # With this many rows, the best fit misses its own by about as much as the truth would.
+        floor = self.train[-1, self.validation[-1].argmin()]
+        noise = draw.noise and Errors(floor, draw.noise.validation)
         constant = Errors(self.train[-1, 0], draw.constant.validation)
         return ErrorCurve(draw.knobs, False, self.train[-1], self.validation[-1], constant, noise)
 

@@ -1,7 +1,5 @@
 """Linear problems whose true weights are known, to hold the L1 and L2 penalties against."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,13 +1,9 @@
 """The lasso: least squares, with a penalty on the sizes of the weights (L1)."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.linear import Features, LinearModel, as_they_are, centres
-from regtui.engine.models.model import Model
-from regtui.engine.rows import Sample
+from regtui.engine.models.linear import LinearModel, PenalisedModel, centres
 
 _MOST_ROUNDS = 100_000
 _SETTLED = 1e-12
@@ -39,14 +35,5 @@ def penalty_bound(targets: Vector) -> float:
     return len(targets) * float(targets.std()) if len(targets) else 0.0
 
 
-@dataclass(frozen=True)
-class Lasso(Model[LinearModel]):
-    """The knob is the penalty λ."""
-
-    make_features: Features = as_they_are
-    intercept: bool = True
-    knob_stiffens = True
-
-    def fit(self, rows: Sample, knob: float) -> LinearModel:
-        fitted = lasso(self.make_features(rows.x), rows.y, knob, self.intercept)
-        return replace(fitted, make_features=self.make_features)
+class Lasso(PenalisedModel):
+    solve = staticmethod(lasso)

@@ -1,11 +1,14 @@
 """A weighted sum of features. It is what ridge, the lasso and a polynomial all fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
+from regtui.engine.models.model import Model
+from regtui.engine.rows import Sample
 
 Features = Callable[[Matrix], Matrix]
 """Turns inputs into a row of features each."""
@@ -44,3 +47,17 @@ def centres(features: Matrix, targets: Vector, intercept: bool) -> tuple[Vector,
     if intercept:
         return features.mean(axis=0), float(targets.mean())
     return np.zeros(features.shape[1]), 0.0
+
+
+@dataclass(frozen=True)
+class PenalisedModel(Model[LinearModel]):
+    """Ridge or the lasso, on any features. The knob is the penalty λ."""
+
+    make_features: Features = as_they_are
+    intercept: bool = True
+    knob_stiffens = True
+    solve: ClassVar["staticmethod[[Matrix, Vector, float, bool], LinearModel]"]
+
+    def fit(self, rows: Sample, knob: float) -> LinearModel:
+        fitted = self.solve(self.make_features(rows.x), rows.y, knob, self.intercept)
+        return replace(fitted, make_features=self.make_features)

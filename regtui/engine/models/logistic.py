@@ -1,7 +1,5 @@
 """Logistic regression: a linear score, squeezed into the probability of class 1."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector

@@ -71,7 +71,7 @@ class Training:
     validation_loss: Vector
 
     def error_curve(self) -> ErrorCurve:
-        epochs, toss = np.arange(len(self.networks), dtype=float), Errors(COIN_TOSS, COIN_TOSS)
+        epochs, toss = np.arange(len(self.networks)), Errors(COIN_TOSS, COIN_TOSS)
         return ErrorCurve(epochs, False, self.train_loss, self.validation_loss, toss)
 
 

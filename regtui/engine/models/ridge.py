@@ -1,13 +1,9 @@
 """Ridge: least squares, with a penalty on the squares of the weights (L2)."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
-from regtui.engine.models.linear import Features, LinearModel, as_they_are, centres
-from regtui.engine.models.model import Model
-from regtui.engine.rows import Sample
+from regtui.engine.models.linear import LinearModel, PenalisedModel, centres
 
 
 def ridge(
@@ -27,14 +23,5 @@ def ridge(
     return LinearModel(weights, float(mean - centre @ weights))
 
 
-@dataclass(frozen=True)
-class Ridge(Model[LinearModel]):
-    """The knob is the penalty λ."""
-
-    make_features: Features = as_they_are
-    intercept: bool = True
-    knob_stiffens = True
-
-    def fit(self, rows: Sample, knob: float) -> LinearModel:
-        fitted = ridge(self.make_features(rows.x), rows.y, knob, self.intercept)
-        return replace(fitted, make_features=self.make_features)
+class Ridge(PenalisedModel):
+    solve = staticmethod(ridge)

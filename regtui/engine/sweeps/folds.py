@@ -1,7 +1,5 @@
 """Cross-validation of polynomials: score every row with a fit that never saw it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 

@@ -6,8 +6,6 @@ While the same columns stay in use, those equations are linear in λ. So the wei
 straight lines, which bend only where a column enters or leaves.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

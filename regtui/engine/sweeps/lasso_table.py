@@ -147,4 +147,4 @@ def cross_validate(
         first, *others = (part for part in parts if part is not held)
         fit = fit_lasso(sum(others, first), tick=stage(tick, count + place, 2 * count))
         fits.append((fit, held))
-    return CrossValidation(fits)
+    return CrossValidation(tuple(fits))

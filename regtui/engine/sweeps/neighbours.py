@@ -40,14 +40,8 @@ def nearest_in_batches(rows: Matrix, queries: Matrix, k: int, *, tick: Tick = si
     return found
 
 
-def running_means(targets: Matrix) -> Matrix:
-    """From each query's neighbours' targets, nearest first: column k − 1 is k-NN's answer."""
-    means: Matrix = np.cumsum(targets, axis=1) / np.arange(1, targets.shape[1] + 1)
-    return means
-
-
 def running_votes(labels: Matrix) -> Matrix:
-    """As `running_means`, for classes. A tied vote goes to the class of the nearer neighbour."""
+    """From each query's neighbours' labels, nearest first: column k − 1 is k-NN's answer."""
     queries, k = np.arange(len(labels)), labels.shape[1]
     classes = np.unique(labels)
     votes, winners = np.zeros((len(labels), len(classes))), np.empty((k, len(labels)), np.intp)
@@ -67,7 +61,9 @@ def sweep_neighbours(
     if len(rows) * len(queries) > QUICK_PAIRS:
         tick(0, 1)
     in_order = targets[nearest_in_batches(rows, queries, len(rows), tick=tick)]
-    return (running_votes(in_order) if classify else running_means(in_order)).T
+    if classify:
+        return running_votes(in_order).T
+    return np.asarray(np.cumsum(in_order, axis=1) / np.arange(1, len(rows) + 1)).T
 
 
 def classify_in_batches(rows: Matrix, labels: Vector, queries: Matrix, k: int) -> Vector:

@@ -1,7 +1,5 @@
 """Did a run overfit? Read from its curves, allowing for their noise. Lower is better."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Literal

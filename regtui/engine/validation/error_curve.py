@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regtui.engine.arrays import Mask, Vector
 
@@ -19,7 +21,7 @@ class Errors:
 class ErrorCurve:
     """An error for each of the `knobs`. A place on the curve is an index into them."""
 
-    knobs: Vector
+    knobs: NDArray[Any]
     knob_stiffens: bool
     train: Vector
     validation: Vector

@@ -1,7 +1,5 @@
 """Ways to divide rows. Each returns row numbers, never the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Early stopping, replayed on a recorded curve. Lower is better; negate a score."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -16,7 +16,8 @@ from typing import Any, Protocol
 
 from regtui.controls import Setting
 from regtui.errors import InputError
-from regtui.scene import percent, spell, times
+from regtui.scene import spell
+from regtui.spelling import percent, times
 
 _LONGEST, _LARGEST = 400, 1e300
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")

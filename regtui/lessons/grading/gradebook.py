@@ -1,7 +1,5 @@
 """A class's hand-ins as a grade sheet, with remarks for the instructor."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -14,7 +12,7 @@ from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.grading.handin import Handin, read_handin
 from regtui.lessons.grading.marking import FULL, Marker, points, points_text
 from regtui.render.theme import Theme
-from regtui.scene import counted
+from regtui.spelling import counted
 
 _MOST_LISTED = 5
 # Where the list separator is a semicolon, a spreadsheet also starts a cell after each.

@@ -1,7 +1,5 @@
 """Marks, worked out from the engine. Of a record, only answers and unlocked settings count."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from regtui.engine.progress import silent

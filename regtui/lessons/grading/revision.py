@@ -1,7 +1,5 @@
 """What a student did, as text to revise from. It gives away no answer that is still open."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from regtui.controls import show
@@ -18,7 +16,7 @@ from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Stage
 from regtui.render.lines import plain, wrapped
 from regtui.render.theme import Theme
-from regtui.scene import counted
+from regtui.spelling import counted
 
 
 def _challenge(stage: Stage, record: Record) -> Iterator[str]:

@@ -1,7 +1,5 @@
 """What a step says at one moment: its text, its question or goal, and its feedback."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from regtui.engine.progress import Tick

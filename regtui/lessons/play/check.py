@@ -1,7 +1,5 @@
 """Playing a step headlessly, to prove that it can be done and that what it says is true."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import deque
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A whole lesson as plain text, with its charts and answers: a handout, or for a screen reader."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from regtui.concepts.tabs import TABS

@@ -1,7 +1,5 @@
 """A card as the lines of the walkthrough's panel."""
 
-from __future__ import annotations
-
 from regtui.lessons.play.card import Card
 from regtui.render.lines import KEY, SELECTED, TITLE, Line, cut, width_of, wrap, wrapped
 from regtui.render.theme import Theme

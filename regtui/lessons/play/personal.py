@@ -1,7 +1,5 @@
 """Students' names, and the seeds that personal steps take from them."""
 
-from __future__ import annotations
-
 import getpass
 import hashlib
 import os

@@ -1,7 +1,5 @@
 """A learner's way through a lesson: where they are, what they may touch, what they did."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Bias and variance: the same model on 300 training sets, wrong on average or unsteady."""
 
-from __future__ import annotations
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from regtui.concepts.cache import cached
 from regtui.concepts.concept import Concept, Request, Scenario, WorkedExample
 from regtui.concepts.concept import Study as Study
 from regtui.concepts.flexibility import Flexibility
-from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH, crowding
-from regtui.controls import SEED, Number
+from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH, crowding, penalty_control
+from regtui.controls import SEED
+from regtui.controls import Number as Number
 from regtui.engine.experiments.bias_variance import (
     JUDGED_AT,
     Decomposition,
@@ -19,32 +20,14 @@ from regtui.engine.experiments.bias_variance import (
 )
 from regtui.engine.experiments.datasets import true_sine
 from regtui.engine.progress import Tick
-from regtui.engine.round_numbers import one_two_five
+from regtui.engine.round_numbers import one_two_five as one_two_five
 from regtui.engine.validation.diagnosis import Diagnosis
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Chart,
-    Figure,
-    Role,
-    Series,
-    Tone,
-    Verdict,
-    View,
-    number,
-)
-from regtui.scene import times as times
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Tone, Verdict, View
+from regtui.spelling import number
+from regtui.spelling import times as times
 
-LAMBDA = Number(
-    "lambda",
-    "A tax on large weights. It trades variance for bias; 0 is no tax.",
-    0.0,
-    0.0,
-    1e9,
-    steps=(0.0, *one_two_five(1e-4, 1e3)),
-    key="l",
-)
+_TAX = "A tax on large weights. It trades variance for bias; 0 is no tax."
+LAMBDA = replace(penalty_control(_TAX, 1e-4, 1e3), high=1e9)
 
 SETS = 300
 _SHOWN = 20

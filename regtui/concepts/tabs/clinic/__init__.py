@@ -1,7 +1,5 @@
 """Clinic: name the fault of an unlabelled case, then try a cure and see what it does."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +12,8 @@ from regtui.engine.experiments.clinic.cures import Cure, Treatment, treat
 from regtui.engine.experiments.clinic.faults import BROADER, Fault, admit
 from regtui.engine.experiments.clinic.training import Case
 from regtui.engine.progress import Tick
-from regtui.scene import Figure, Role, Tone, Verdict, View, number
+from regtui.scene import Figure, Role, Tone, Verdict, View
+from regtui.spelling import number
 
 NONE = "none"
 DIAGNOSIS = Choice(

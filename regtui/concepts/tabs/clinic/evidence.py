@@ -1,22 +1,9 @@
 """What a practitioner sees of a case. Nothing here knows the diagnosis."""
 
-from __future__ import annotations
-
 from regtui.controls import show
 from regtui.engine.experiments.clinic.training import Case
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Chart,
-    Figure,
-    Prose,
-    Role,
-    Series,
-    Table,
-    counted,
-    number,
-)
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Prose, Role, Series, Table
+from regtui.spelling import counted, number
 
 
 def penalty_share(case: Case) -> str:

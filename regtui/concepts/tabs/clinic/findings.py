@@ -1,13 +1,12 @@
 """The sentences of the clinic: why a case is what it is, and what a cure did to it."""
 
-from __future__ import annotations
-
 from regtui.concepts.tabs.clinic.evidence import penalty_share
 from regtui.controls import show
 from regtui.engine.experiments.clinic.cures import USUAL_CURE, Cure, Treatment
 from regtui.engine.experiments.clinic.faults import Fault
 from regtui.engine.experiments.clinic.training import VALIDATION_ROWS, Case
-from regtui.scene import Table, Tone, Verdict, counted, number, times
+from regtui.scene import Table, Tone, Verdict
+from regtui.spelling import counted, number, times
 
 NAMES = {
     Fault.UNDERFIT: "underfit",

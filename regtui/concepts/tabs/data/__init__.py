@@ -1,7 +1,5 @@
 """Data: more of it cures variance, not bias, and made-up data must keep its label."""
 
-from __future__ import annotations
-
 from regtui.concepts import sources as sources
 from regtui.concepts import table_source as table_source
 from regtui.concepts.concept import Concept, Scenario
@@ -10,14 +8,14 @@ from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.data import growth as growth
 from regtui.concepts.tabs.data.augmentation import AUGMENT, SPECKLE, Augmentation, glyph_test_set
 from regtui.concepts.tabs.data.delivery import ORDERS, ORDERS_DEGREE, MoreOrders
-from regtui.concepts.tabs.data.growth import ROWS, SineGrowth, TableGrowth, rows_for_table
+from regtui.concepts.tabs.data.growth import ROWS, Growth, rows_for_table
 from regtui.controls import SEED
 
 CONCEPT = Concept(
     "data",
     "More data: what it cures, what it cannot, and how to make some.",
     [
-        SINE.scenario(SineGrowth, POINTS, DEGREE.opening_at(9), NOISE, SEED, luck="val_error"),
+        SINE.scenario(Growth, POINTS, DEGREE.opening_at(9), NOISE, SEED, luck="val_error"),
         Scenario(
             "delivery",
             "Delivery time by distance. The only more data is the 8 validation orders.",
@@ -34,7 +32,7 @@ CONCEPT = Concept(
             luck="val_accuracy",
         ),
         TABLE.scenario(
-            TableGrowth, ROWS, DEGREE.opening_at(3), SEED, limits=rows_for_table, luck="val_error"
+            Growth, ROWS, DEGREE.opening_at(3), SEED, limits=rows_for_table, luck="val_error"
         ),
     ],
 )

@@ -1,7 +1,5 @@
 """Augmentation: new training images made from old ones help only if the label still holds."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import replace
 
@@ -15,7 +13,8 @@ from regtui.engine.arrays import Vector
 from regtui.engine.experiments.glyphs import AUGMENTATIONS, LETTERS, glyphs, read
 from regtui.engine.rows import Dataset
 from regtui.engine.validation.scores import accuracy
-from regtui.scene import Axis, Bar, Bars, Figure, Images, Role, Tone, Verdict, View, percent
+from regtui.scene import Axis, Bar, Bars, Figure, Images, Role, Tone, Verdict, View
+from regtui.spelling import percent
 
 AUGMENT = Choice(
     "augment", "How to make more training images from the ten you have.", tuple(AUGMENTATIONS)

@@ -1,7 +1,5 @@
 """More orders to train on, taken from the only place there are any: the validation set."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -16,20 +14,8 @@ from regtui.engine.arrays import Vector
 from regtui.engine.models.linear import LinearModel
 from regtui.engine.rows import Dataset
 from regtui.engine.sweeps.sweep import Sweep, sweep
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Chart,
-    Figure,
-    Role,
-    Tiles,
-    Tone,
-    Verdict,
-    View,
-    counted,
-    number,
-)
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Tiles, Tone, Verdict, View
+from regtui.spelling import counted, number
 
 _PAST, _ALL = 8, 16
 ORDERS = replace(

@@ -1,8 +1,5 @@
 """The learning curve: the same model on more and more training points."""
 
-from __future__ import annotations
-
-from abc import abstractmethod
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +28,8 @@ from regtui.engine.validation.diagnosis import (
     is_poor,
 )
 from regtui.engine.validation.splits import held_out
-from regtui.scene import Axis, Cell, Figure, Role, Table, Tone, Verdict, View, number
+from regtui.scene import Axis, Cell, Figure, Role, Table, Tone, Verdict, View
+from regtui.spelling import number
 
 _MOST_ROWS = 1_000_000
 ROWS = replace(
@@ -94,16 +92,19 @@ class Growth(Validated[LinearModel]):
     def __init__(self, load: Load, request: Request) -> None:
         self.source = source = load(request)
         self.degree, self.points = request.settings[DEGREE], request.settings[POINTS]
-        self.growth = self.learning_curve(request)
+        seed = request.settings[SEED]
+        if source.truth:  # made-up points can be drawn afresh; a table's are drawn from its rows
+            sizes, noise = _sizes(POINTS, self.points), request.settings[NOISE]
+            self.growth = _sine_curve(noise, seed, sizes, tick=request.tick)
+        else:
+            sizes = _sizes(ROWS.up_to(len(source.data.train)), self.points)
+            self.growth = _table_curve(source, seed, sizes, tick=request.tick)
         data = _first_rows(source, self.points)
         super().__init__(request, source.polynomial, data, DEGREES, self.degree, source.truth)
         self.typical = self.growth.train[:, self.degree], self.growth.validation[:, self.degree]
         self.size_at = int(np.searchsorted(self.growth.sizes, self.points))
         self.usual = float(self.typical[1][self.size_at])
         self.most, self.end = int(self.growth.sizes[-1]), float(self.typical[1][-1])
-
-    @abstractmethod
-    def learning_curve(self, request: Request) -> LearningCurve: ...
 
     def figures(self) -> list[Figure]:
         plenty = f"with {self.most:,} points" * (self.points < self.most)
@@ -203,15 +204,3 @@ class Growth(Validated[LinearModel]):
         return WorkedExample(
             formula[:2] if self.points == self.most else formula, code, "val_error"
         )
-
-
-class SineGrowth(Growth):
-    def learning_curve(self, request: Request) -> LearningCurve:
-        noise, seed = request.settings[NOISE], request.settings[SEED]
-        return _sine_curve(noise, seed, _sizes(POINTS, self.points), tick=request.tick)
-
-
-class TableGrowth(Growth):
-    def learning_curve(self, request: Request) -> LearningCurve:
-        sizes = _sizes(ROWS.up_to(len(self.source.data.train)), self.points)
-        return _table_curve(self.source, request.settings[SEED], sizes, tick=request.tick)

@@ -1,7 +1,5 @@
 """Double descent: error peaks where a model can only just fit its points, then falls again."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -9,31 +7,26 @@ import numpy as np
 from regtui.concepts.axes import around, error_axis
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Concept, Request, Scenario, Study, WorkedExample
-from regtui.concepts.error_chart import error_chart, error_figures
+from regtui.concepts.error_chart import against_truth, error_chart, error_figures
 from regtui.concepts.polynomial_page import error_sum
-from regtui.concepts.sources import NOISE, POINTS
+from regtui.concepts.sources import NOISE, POINTS, penalty_control
 from regtui.concepts.tabs.descent.verdict import judge_width
 from regtui.concepts.verdicts import Wording
 from regtui.controls import SEED, Number, show
 from regtui.engine.experiments.datasets import MAX_WIDTH, ten_inputs, true_sum
 from regtui.engine.models.random_features import RandomFeatures
 from regtui.engine.progress import Tick
-from regtui.engine.round_numbers import one_two_five
+from regtui.engine.round_numbers import one_two_five as one_two_five
 from regtui.engine.sweeps.sweep import sweep
 from regtui.engine.validation.error_curve import ErrorCurve
-from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View, number
+from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View
+from regtui.spelling import number
 
 WIDTH = Number(
     "width", "How many random features the model has, each with one weight.", 16, 1, MAX_WIDTH
 )
-LAMBDA = Number(
-    "lambda",
-    "The tax on squared weights. A little of it removes the peak.",
-    0.0,
-    0.0,
-    100.0,
-    steps=(0.0, *one_two_five(0.001, 100)),
-    key="l",
+LAMBDA = penalty_control(
+    "The tax on squared weights. A little of it removes the peak.", 1e-3, 100.0
 )
 DESCENT_POINTS = replace(
     POINTS, default=40, low=5, high=100, steps=(5, 10, 20, 30, 40, 60, 80, 100)
@@ -116,16 +109,11 @@ class Descent(Study):
         return [errors, self.predictions(), by_width]
 
     def predictions(self) -> Chart:
-        train, validation, fit = self.data.train, self.data.validation, self.fit
-        x = around(np.append(train.y, validation.y), "true y")
-        ends = [x.low, x.high]
-        series = [
-            Series("perfect", Role.TRUTH, ends, ends),
-            Series("validation", Role.VALIDATION, validation.y, fit.predict(validation.x), "cloud"),
-            Series("train", Role.TRAIN, train.y, fit.predict(train.x), "cloud"),
-        ]
-        return Chart(
-            "model", "Prediction against true y", x, Axis(1.3 * x.low, 1.3 * x.high), series
+        parts = {Role.VALIDATION: self.data.validation, Role.TRAIN: self.data.train}
+        clouds = ((role, rows.y, self.fit.predict(rows.x)) for role, rows in parts.items())
+        x = around(np.append(self.data.train.y, self.data.validation.y), "true y")
+        return against_truth(
+            "Prediction against true y", x, Axis(1.3 * x.low, 1.3 * x.high), *clouds
         )
 
     def verdict(self) -> Verdict:

@@ -1,7 +1,5 @@
 """Dropout on four activations of 1, small enough to check by eye."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.concept import Request, Study, WorkedExample
@@ -9,21 +7,8 @@ from regtui.concepts.tabs.dropout.controls import MODE, RATE
 from regtui.controls import SEED, show
 from regtui.engine.arrays import Matrix
 from regtui.engine.models.network import dropout_mask
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Chart,
-    Figure,
-    Role,
-    Series,
-    Tiles,
-    Verdict,
-    View,
-    counted,
-    number,
-    percent,
-)
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Tiles, Verdict, View
+from regtui.spelling import counted, number, percent
 
 UNITS = 4
 PASSES = 200

@@ -1,7 +1,5 @@
 """A network trained with dropout and weight decay, beside the same network trained plainly."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,7 +16,8 @@ from regtui.engine.models.network import COIN_TOSS, HIDDEN, Answerer, Recipe, Tr
 from regtui.engine.progress import Tick, stage
 from regtui.engine.validation.diagnosis import NEAR, SLIGHT, Diagnosis, diagnose
 from regtui.engine.validation.scores import sigmoid
-from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View, number, percent
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View
+from regtui.spelling import number, percent
 
 ASKS = 30
 _PLAIN = Recipe()

@@ -1,7 +1,5 @@
 """Fit: a polynomial too stiff for its data, one too bendy, and one about right."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The control `at`, where a curve is asked for a prediction, with a range for each data set."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

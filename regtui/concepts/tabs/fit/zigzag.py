@@ -1,7 +1,5 @@
 """Four points that are only noise, and the curves that follow them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.concept import Request, Study, WorkedExample
@@ -12,7 +10,8 @@ from regtui.controls import show
 from regtui.engine.experiments import datasets
 from regtui.engine.models.polynomial import Polynomial
 from regtui.engine.sweeps.sweep import sweep
-from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View, number
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, View
+from regtui.spelling import number
 
 ZIGZAG_DEGREE = DEGREE.up_to(3)
 

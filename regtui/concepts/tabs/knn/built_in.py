@@ -1,7 +1,5 @@
 """k-NN on data that can be drawn: a curve of steps, and regions of the plane."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.cache import cached
@@ -13,7 +11,8 @@ from regtui.controls import SEED
 from regtui.engine.experiments import datasets
 from regtui.engine.models.neighbours import nearest
 from regtui.engine.rows import Dataset, Sample
-from regtui.scene import Cell, Role, Series, Table, View, number
+from regtui.scene import Cell, Role, Series, Table, View
+from regtui.spelling import number
 
 _MOST_LISTED = 12
 _PLANE = Sample(PLANE, np.zeros(len(PLANE)))

@@ -1,13 +1,12 @@
 """k-NN on every feature of the user's table."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts import table_source
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, WorkedExample
+from regtui.concepts.error_chart import against_truth
 from regtui.concepts.tabs.knn.study import MOST_TRAINING, Neighbours, k_for
 from regtui.controls import SEED, Number
 from regtui.data.tables.preparation import Prepared
@@ -16,7 +15,8 @@ from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.sweeps.neighbours import QUICK_PAIRS
 from regtui.engine.validation.splits import held_out, holdout, stratified_holdout
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, View, shortened
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, View
+from regtui.spelling import shortened
 
 _MOST_HELD_OUT = 1_000
 _MOST_CLASSES_SHOWN = 20
@@ -65,12 +65,8 @@ class TableNeighbours(Neighbours):
         targets, answers = self.data.validation.y, self.answers(self.data.validation)
         name = shortened(self.request.table.target, 14)
         axis = around(np.append(targets, self.data.train.y), f"true {name}")
-        ends = [axis.low, axis.high]
-        series = [
-            Series("perfect", Role.TRUTH, ends, ends),
-            Series("validation", Role.VALIDATION, targets, answers, "cloud"),
-        ]
-        return Chart("model", f"Predicted against true {name}", axis, axis, series)
+        cloud = Role.VALIDATION, targets, answers
+        return against_truth(f"Predicted against true {name}", axis, axis, cloud)
 
     def _by_class(self) -> Bars:
         labels = self.data.validation.y

@@ -1,7 +1,5 @@
 """What every k-NN scenario shares: the errors at every k, and the verdict on one of them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,7 +17,8 @@ from regtui.engine.rows import Dataset, Sample
 from regtui.engine.sweeps.neighbours import sweep_neighbours
 from regtui.engine.sweeps.sweep import Truth
 from regtui.engine.validation.diagnosis import Diagnosis
-from regtui.scene import Axis, Chart, Figure, Verdict, counted
+from regtui.scene import Axis, Chart, Figure, Verdict
+from regtui.spelling import counted
 
 MOST_TRAINING = 2_000
 """Every row is compared with every training row, so a larger table is sampled."""

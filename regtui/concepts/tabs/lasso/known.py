@@ -1,7 +1,5 @@
 """L1 beside L2 on made-up rows, where the true weights are known."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -21,7 +19,8 @@ from regtui.engine.models.lasso import soft_threshold
 from regtui.engine.round_numbers import evenly, one_two_five
 from regtui.engine.sweeps.lasso_path import LassoPath, lasso_path
 from regtui.engine.sweeps.penalties import ridge_weights
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View, number
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View
+from regtui.spelling import number
 
 ORTHONORMAL_LAMBDA = replace(LAMBDA, default=1.0, steps=evenly(0, 4, 0.25) + one_two_five(5, 1000))
 

@@ -1,7 +1,5 @@
 """The lasso on the user's table: which columns it keeps, and in what order they enter."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +25,8 @@ from regtui.engine.sweeps import lasso_table
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import k_folds, stratified_folds
 from regtui.errors import InputError
-from regtui.scene import Axis, Bar, Bars, Figure, Table, Verdict, View, counted, number, shortened
+from regtui.scene import Axis, Bar, Bars, Figure, Table, Verdict, View
+from regtui.spelling import counted, number, shortened
 
 FOLDS = 5
 MOST_FEATURES = 2000

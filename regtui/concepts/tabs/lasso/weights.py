@@ -1,7 +1,5 @@
 """The control, figures, charts and formula that every lasso scenario shares."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +7,8 @@ import numpy as np
 from regtui.controls import Number, show
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.round_numbers import one_two_five
-from regtui.scene import Axis, Chart, Figure, Role, Series, number
+from regtui.scene import Axis, Chart, Figure, Role, Series
+from regtui.spelling import number
 
 LAMBDA = Number(
     "lambda",

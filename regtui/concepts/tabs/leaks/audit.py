@@ -1,7 +1,5 @@
 """The audit: which of this tab's leaks does the user's own table have?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,21 +22,8 @@ from regtui.data.audit.rows import Parting
 from regtui.data.audit.scoring import MOST_ROWS
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Cell,
-    Figure,
-    Prose,
-    Role,
-    Table,
-    Tone,
-    Verdict,
-    View,
-    counted,
-    shortened,
-)
+from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Table, Tone, Verdict, View
+from regtui.spelling import counted, shortened
 
 _ROLES = {"leak": Role.BAD, "check": Role.FIRST, "ok": Role.GOOD, "ask": Role.PLAIN}
 _BEST_SHOWN = 10

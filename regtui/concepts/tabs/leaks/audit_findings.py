@@ -1,7 +1,5 @@
 """The audit's results in words: for each finding, its evidence, its fix and its scores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -13,7 +11,7 @@ from regtui.data.audit import Audit
 from regtui.data.audit.rows import Parting, ScorePair
 from regtui.data.audit.suspects import Suspect
 from regtui.engine.validation.scores import Score
-from regtui.scene import counted, number, percent
+from regtui.spelling import counted, number, percent
 
 Level = Literal["leak", "check", "ok", "ask"]
 

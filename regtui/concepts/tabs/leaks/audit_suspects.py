@@ -1,7 +1,5 @@
 """Why a column is a suspect, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +10,7 @@ from regtui.data.audit.gaps import Telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Rule
 from regtui.data.audit.suspects import Evidence
 from regtui.data.tables.columns import filled, spelled
-from regtui.scene import counted, percent, shortened
+from regtui.spelling import counted, percent, shortened
 
 _RULES: dict[Rule, str] = {
     "copy": "{column} is {nearly}a copy of {target}",

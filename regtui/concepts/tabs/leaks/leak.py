@@ -1,7 +1,5 @@
 """What every leak shows: three scores, a verdict on them, and the two pipelines."""
 
-from __future__ import annotations
-
 import tomllib
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -18,20 +16,8 @@ from regtui.controls import SEED, Number, Setting
 from regtui.engine.arrays import Mask
 from regtui.engine.experiments.leaks.scoring import Scores
 from regtui.engine.progress import Tick, silent
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Cell,
-    Figure,
-    Prose,
-    Role,
-    Tone,
-    Verdict,
-    View,
-    number,
-    percent,
-)
+from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Tone, Verdict, View
+from regtui.spelling import number, percent
 
 FINDING = Number("finding", "Which finding's evidence and fix you see.", 1, 1, 2000)
 
@@ -59,10 +45,18 @@ class Story:
     mistake: str
     fix: str
     """At most 73 characters, to fit on one line after "Fix: "."""
+    script: str
     measure: str = "Accuracy"
     fresh: str = "1,000 fresh rows"
     spoils_model: bool = False
     """Whether the leak teaches the model something false, besides misreporting it."""
+
+
+_STORIES = tomllib.loads(Path(__file__).with_name("stories.toml").read_text("utf-8"))
+
+
+def story_of(name: str, kind: Kind) -> Story:
+    return Story(name, kind=kind, **_STORIES[name])
 
 
 class Outcome(Protocol):
@@ -224,14 +218,7 @@ class Leak(Study, Generic[Run]):
             f"luck = {self.spell_gap(scores.luck)}, from standard errors of {errors}",
             self.after_fix(),
         ]
-        return WorkedExample(
-            formula, _script(self.story.name).format_map(self.settings), "honest_score"
-        )
-
-
-def _script(name: str) -> str:
-    script: str = tomllib.loads(Path(__file__).with_name("scripts.toml").read_text("utf-8"))[name]
-    return script
+        return WorkedExample(formula, self.story.script.format_map(self.settings), "honest_score")
 
 
 def marks(mask: Mask, yes: Role, no: Role) -> list[Role]:

@@ -1,11 +1,9 @@
 """Leaks in which the test sets an easier task than the one that the model will face."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.axes import around
-from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story, marks
+from regtui.concepts.tabs.leaks.leak import Kind, Leak, marks, story_of
 from regtui.controls import Number
 from regtui.engine.experiments.leaks.mismatch import (
     AHEAD,
@@ -20,16 +18,7 @@ from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Tiles, Vi
 
 
 class Future(Leak[Hindsight]):
-    story = Story(
-        "future",
-        "A fraud model reads the chargeback: a refund claimed weeks after paying.",
-        Kind.ILLEGITIMATE,
-        "the archive has a column that is filled in only after the answer is known. When a "
-        "payment must be judged, that column is still empty.",
-        "drop every column that is not known at the moment of prediction.",
-        fresh="fresh, live payments",
-        spoils_model=True,
-    )
+    story = story_of("future", Kind.ILLEGITIMATE)
     strength = Number(
         "disputed",
         "The share of frauds that later get a chargeback.",
@@ -87,16 +76,7 @@ class Future(Leak[Hindsight]):
 
 
 class Time(Leak[Forecast]):
-    story = Story(
-        "time",
-        "400 days of a wandering price are shuffled, so the model sees later days.",
-        Kind.TEMPORAL,
-        "days are shuffled before the split. The model averages the 3 nearest days, so it "
-        "only fills gaps between days that it knows. A forecast has nothing on its far side.",
-        "train on earlier days and test on later ones, from several start days.",
-        measure="Error (RMSE): lower is better",
-        fresh=f"the next {AHEAD} days",
-    )
+    story = story_of("time", Kind.TEMPORAL)
     strength = Number(
         "drift", "How far the price typically wanders in a day.", 1.0, 0.0, 2.0, evenly(0, 2, 0.1)
     )
@@ -147,14 +127,7 @@ class Time(Leak[Forecast]):
 
 
 class Sampling(Leak[Filtered]):
-    story = Story(
-        "sampling",
-        "Borderline cases were cleaned out of the data, but real use still has them.",
-        Kind.SAMPLING_BIAS,
-        "rows with a reading near 0 are hard to label, so they were dropped before the split. "
-        "The test has only easy cases left.",
-        "keep the hard cases, so that the test rows look like real use.",
-    )
+    story = story_of("sampling", Kind.SAMPLING_BIAS)
     strength = Number(
         "cut",
         "Rows whose reading is within this distance of 0 are dropped.",

@@ -1,16 +1,15 @@
 """Leaks in which the model has already met the rows that test it, or their near copies."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.axes import around
-from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story, marks
+from regtui.concepts.tabs.leaks.leak import Kind, Leak, marks, story_of
 from regtui.controls import Number
 from regtui.engine.experiments.leaks.overlap import Overlap, main_blend
 from regtui.engine.models.neighbours import nearest
 from regtui.engine.round_numbers import evenly
-from regtui.scene import Axis, Cell, Chart, Role, Series, Table, Tiles, View, counted, percent
+from regtui.scene import Axis, Cell, Chart, Role, Series, Table, Tiles, View
+from regtui.spelling import counted, percent
 
 RIGHT_OR_WRONG = [("right", Role.GOOD), ("wrong", Role.BAD)]
 TRAIN_OR_TEST = [("train", Role.TRAIN), ("test", Role.TEST)]
@@ -32,14 +31,7 @@ def share_met(run: Overlap) -> str:
 
 
 class Duplicates(Leak[Overlap]):
-    story = Story(
-        "duplicates",
-        "Rows were saved twice, so a test row can have a twin in training.",
-        Kind.DUPLICATES,
-        "the table holds copies, and a shuffled split parts them. The model answers with the "
-        "nearest training row's label, so it looks up each twin's answer.",
-        "remove the copies first, and only then split the rows.",
-    )
+    story = story_of("duplicates", Kind.DUPLICATES)
     strength = Number(
         "copied", "The share of the 300 rows that appear twice.", 1.0, 0.0, 1.0, evenly(0, 1, 0.1)
     )
@@ -73,14 +65,7 @@ class Duplicates(Leak[Overlap]):
 
 
 class NoTest(Leak[Overlap]):
-    story = Story(
-        "no-test",
-        "The model is scored on the very rows that it learnt from.",
-        Kind.NO_TEST_SET,
-        "no rows are held out. The model takes a vote among the k nearest training rows, and "
-        "the nearest to a training row is that row itself.",
-        "hold some rows out of training, and score on those alone.",
-    )
+    story = story_of("no-test", Kind.NO_TEST_SET)
     strength = Number(
         "k", "How many of the nearest training rows vote on each answer.", 1, 1, 25, key="k"
     )
@@ -123,15 +108,7 @@ class NoTest(Leak[Overlap]):
 
 
 class Oversampling(Leak[Overlap]):
-    story = Story(
-        "oversampling",
-        "One row in ten is rare. Those are copied to even things up before the split.",
-        Kind.PREPROCESSING,
-        "rare rows are copied before the split, so copies of one row land on both sides. "
-        "Balanced accuracy is the mean of the two classes' accuracies.",
-        "split first, then copy rare rows among the training rows only.",
-        measure="Balanced accuracy (guessing: 50%)",
-    )
+    story = story_of("oversampling", Kind.PREPROCESSING)
     strength = Number(
         "balance",
         "How far rare rows are copied: 0 is not at all, 1 until the classes match.",
@@ -162,15 +139,7 @@ class Oversampling(Leak[Overlap]):
 
 
 class Groups(Leak[Overlap]):
-    story = Story(
-        "groups",
-        "A patient's visits are much alike, and the split puts them on both sides.",
-        Kind.DEPENDENCE,
-        "rows are shuffled one by one, so a patient is on both sides. The model learns to "
-        "recognise the patient, not the illness.",
-        "hold out whole patients, with all of their rows.",
-        fresh="1,000 fresh patients",
-    )
+    story = story_of("groups", Kind.DEPENDENCE)
     strength = Number(
         "visits", "How many rows each of the 80 patients has, one for each visit.", 5, 1, 10
     )
@@ -201,14 +170,7 @@ class Groups(Leak[Overlap]):
 
 
 class Contamination(Leak[Overlap]):
-    story = Story(
-        "contamination",
-        "A public benchmark has partly ended up in the model's training data.",
-        Kind.DUPLICATES,
-        "the training data was gathered from where the benchmark is published, answers "
-        "included. On those questions the score measures memory.",
-        "search training for the questions, and score only the unseen ones.",
-    )
+    story = story_of("contamination", Kind.DUPLICATES)
     strength = Number(
         "leaked",
         "The share of the 200 benchmark questions that are in the training data.",

@@ -1,27 +1,14 @@
 """Leaks in which a step before the scoring has looked at the test rows."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from regtui.concepts.tabs.leaks.leak import Kind, Leak, Story
+from regtui.concepts.tabs.leaks.leak import Kind, Leak, story_of
 from regtui.controls import Number
 from regtui.engine.experiments.leaks.peeking import KEPT, Encoded, Scaled, Selected, Tuned
 from regtui.engine.round_numbers import one_two_five
 from regtui.engine.rows import Sample
-from regtui.scene import (
-    Axis,
-    Bar,
-    Bars,
-    Chart,
-    Figure,
-    Role,
-    Series,
-    Table,
-    Verdict,
-    View,
-    percent,
-)
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Table, Verdict, View
+from regtui.spelling import percent
 
 
 def _whole_steps(low: int, high: int) -> tuple[int, ...]:
@@ -29,14 +16,7 @@ def _whole_steps(low: int, high: int) -> tuple[int, ...]:
 
 
 class FeatureSelection(Leak[Selected]):
-    story = Story(
-        "selection",
-        "50 rows of pure noise. The 100 best columns are picked before the split.",
-        Kind.FEATURE_SELECTION,
-        "columns are picked by how well they follow the label on all 50 rows. Some follow it "
-        "by chance, on the test rows too, and those are the ones picked.",
-        "pick the columns anew in each fold, from its training rows only.",
-    )
+    story = story_of("selection", Kind.FEATURE_SELECTION)
     strength = Number(
         "columns",
         "How many columns of noise the best 100 are picked from.",
@@ -79,15 +59,7 @@ class FeatureSelection(Leak[Selected]):
 
 
 class Encoding(Leak[Encoded]):
-    story = Story(
-        "encoding",
-        "A meaningless category is replaced by a code: the mean label of its rows.",
-        Kind.PREPROCESSING,
-        "each category's code is worked out from all the rows, so a row's own label is part "
-        "of its code. The smaller the category, the more it gives away.",
-        "work out each row's code from other training rows, never its own.",
-        spoils_model=True,
-    )
+    story = story_of("encoding", Kind.PREPROCESSING)
     strength = Number(
         "categories",
         "How many categories share the 400 rows. More means fewer rows in each.",
@@ -141,14 +113,7 @@ class Encoding(Leak[Encoded]):
 
 
 class Scaling(Leak[Scaled]):
-    story = Story(
-        "scaling",
-        "Columns are put on one scale using all the rows, test rows included.",
-        Kind.PREPROCESSING,
-        "each column's mean and spread come from all the rows. That uses no labels, and 150 "
-        "rows give nearly the same numbers as 200.",
-        "take each column's mean and spread from the training rows only.",
-    )
+    story = story_of("scaling", Kind.PREPROCESSING)
 
     def figures(self) -> list[Figure]:
         changed = self.run.gained + self.run.lost
@@ -195,14 +160,7 @@ class Scaling(Leak[Scaled]):
 
 
 class Tuning(Leak[Tuned]):
-    story = Story(
-        "tuning",
-        "Many models are tried on the same 50 test rows. The best score is reported.",
-        Kind.NO_TEST_SET,
-        "the test rows choose the winner, so no untouched test is left. The winner is mostly "
-        "the model that was luckiest on those rows.",
-        "choose on validation rows, then score the winner on the test set once.",
-    )
+    story = story_of("tuning", Kind.NO_TEST_SET)
     strength = Number("models", "How many models are tried.", 200, 1, 1000, _whole_steps(1, 1000))
 
     def absent(self) -> str:

@@ -1,24 +1,22 @@
 """Ridge: a tax on large weights."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from regtui.concepts import sources
 from regtui.concepts import table_source as table_source
 from regtui.concepts.concept import Concept
 from regtui.concepts.concept import Scenario as Scenario
-from regtui.concepts.sources import DELIVERY, NOISE, POINTS, SINE
+from regtui.concepts.sources import DELIVERY, NOISE, POINTS, SINE, penalty_control
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.ridge.curve import RidgeCurve
-from regtui.concepts.tabs.ridge.penalty import penalty_control
+from regtui.concepts.tabs.ridge.penalty import TAX
 from regtui.concepts.tabs.ridge.units import UNITS
 from regtui.controls import SEED
 
 DEGREE = sources.DEGREE.opening_at(7)
-DELIVERY_LAMBDA = penalty_control(0.0001, 1000.0)
-SINE_LAMBDA = penalty_control(0.00001, 1000.0)
-TABLE_LAMBDA = penalty_control(0.00001, 1_000_000.0)
+DELIVERY_LAMBDA = penalty_control(TAX, 0.0001, 1000.0)
+SINE_LAMBDA = penalty_control(TAX, 0.00001, 1000.0)
+TABLE_LAMBDA = penalty_control(TAX, 0.00001, 1_000_000.0)
 
 CONCEPT = Concept(
     "ridge",

@@ -1,7 +1,5 @@
 """Ridge on a polynomial: the same bendy curve, calmed by a tax on its weights."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

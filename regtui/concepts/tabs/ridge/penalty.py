@@ -1,7 +1,5 @@
 """What every ridge scenario shares: the λ control, and one λ's place on a fine grid of them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts.concept import Request
@@ -9,17 +7,15 @@ from regtui.concepts.flexibility import Validated
 from regtui.controls import Number, show
 from regtui.engine.models.linear import LinearModel
 from regtui.engine.models.ridge import Ridge
-from regtui.engine.round_numbers import one_two_five
 from regtui.engine.rows import Dataset
 from regtui.engine.sweeps.sweep import Truth
-from regtui.scene import Axis, Figure, number
+from regtui.scene import Axis, Figure
+from regtui.spelling import number
 
 _FINE_DIGITS = (1, 1.2, 1.5, 1.8, 2, 2.2, 2.5, 3, 3.5, 4, 5, 6, 7, 8)
 
 
-def penalty_control(least: float, most: float, default: float = 0.0) -> Number[float]:
-    about = "The tax on large weights: 0 is none, and more makes the model stiffer."
-    return Number("lambda", about, default, 0.0, most, one_two_five(least, most), key="l")
+TAX = "The tax on large weights: 0 is none, and more makes the model stiffer."
 
 
 class Penalised(Validated[LinearModel]):

@@ -9,15 +9,17 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Scenario, WorkedExample
-from regtui.concepts.tabs.ridge.penalty import Penalised, penalty_control
+from regtui.concepts.sources import penalty_control
+from regtui.concepts.tabs.ridge.penalty import TAX, Penalised
 from regtui.controls import SEED, Choice, show
 from regtui.engine.experiments import datasets
 from regtui.engine.models.ridge import Ridge
 from regtui.engine.models.scaling import standardised
 from regtui.engine.rows import Dataset, Sample
-from regtui.scene import Axis, Bar, Bars, Figure, Role, Table, Verdict, View, number, percent
+from regtui.scene import Axis, Bar, Bars, Figure, Role, Table, Verdict, View
+from regtui.spelling import number, percent
 
-LAMBDA = penalty_control(0.1, 10_000.0, default=200.0)
+LAMBDA = penalty_control(TAX, 0.1, 10_000.0, default=200.0)
 UNIT = Choice("unit", "The unit that distance is recorded in; the trips are the same.", ("km", "m"))
 SCALE = Choice(
     "scale", "On: give each input (feature) mean 0 and spread 1 before fitting.", ("off", "on")

@@ -1,7 +1,5 @@
 """Split: rows to learn from, rows to choose by, and rows for one honest score."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

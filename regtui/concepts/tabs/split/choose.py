@@ -1,7 +1,5 @@
 """Pick a degree by training, validation or test error. Only one of the three is sound."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from regtui.concepts.cache import cached
@@ -14,7 +12,8 @@ from regtui.engine.models.linear import LinearModel
 from regtui.engine.progress import Tick
 from regtui.engine.sweeps.sweep import Sweep, sweep
 from regtui.engine.validation.error_curve import lowest
-from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, Tone, Verdict, View, number
+from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, Tone, Verdict, View
+from regtui.spelling import number
 
 BY = Choice("by", "Whose error picks the degree.", ("train", "validation", "test"))
 

@@ -1,7 +1,5 @@
 """One shuffle decides who trains and who validates, and the score depends on it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,7 +20,8 @@ from regtui.engine.sweeps.sweep import Sweep, sweep
 from regtui.engine.validation.diagnosis import NEAR
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import holdout
-from regtui.scene import Axis, Chart, Figure, Role, Series, Tiles, Verdict, View, counted, number
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tiles, Verdict, View
+from regtui.spelling import counted, number
 
 SHUFFLE = replace(SEED, help="Which shuffle you see. The rows themselves stay the same.")
 HELD = Number(
@@ -50,25 +49,18 @@ class Shuffle:
     curve: ErrorCurve
 
 
-def _shuffle(source: Source, held: float, seed: int) -> Shuffle:
-    rows = source.data.train
-    parts = holdout(len(rows), np.random.default_rng(seed), held)
-    train, validation = rows[parts[0]], rows[parts[1]]
-    every = sweep(source.polynomial, train, DEGREES)
-    first_rows = [part[part < _MOST_TILES] for part in parts]
-    return Shuffle(
-        [len(part) for part in parts], first_rows, every, every.error_curve(train, validation)
-    )
-
-
 @cached(4)
-def shuffles(source: Source, held: float, seeds: range, *, tick: Tick) -> tuple[Shuffle, ...]:
-    done: list[Shuffle] = []
+def _shuffles(source: Source, held: float, seeds: range, *, tick: Tick) -> list[Shuffle]:
+    rows, done = source.data.train, list[Shuffle]()
     for seed in seeds:
-        if len(source.data.train) > _QUICK_ROWS:
+        if len(rows) > _QUICK_ROWS:
             tick(len(done), len(seeds))
-        done.append(_shuffle(source, held, seed))
-    return tuple(done)
+        parts = holdout(len(rows), np.random.default_rng(seed), held)
+        train, validation = rows[parts[0]], rows[parts[1]]
+        every = sweep(source.polynomial, train, DEGREES)
+        sizes, first = [len(part) for part in parts], [part[part < _MOST_TILES] for part in parts]
+        done.append(Shuffle(sizes, first, every, every.error_curve(train, validation)))
+    return done
 
 
 class Holdout(Study):
@@ -80,7 +72,7 @@ class Holdout(Study):
         page = min(30, max(5, 3_000_000 // len(self.rows)))
         start = self.seed - self.seed % page
         self.seeds = range(start, start + page)
-        done = shuffles(self.source, self.held, self.seeds, tick=request.tick)
+        done = _shuffles(self.source, self.held, self.seeds, tick=request.tick)
         self.now = done[self.seed - start]
         self.scores = np.array([shuffle.curve.validation[self.degree] for shuffle in done])
         self.score = float(self.now.curve.validation[self.degree])

@@ -1,7 +1,5 @@
 """Cross-validation: every row validates once, and the mean score is steadier than any one."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +17,8 @@ from regtui.engine.sweeps.sweep import Sweep, sweep
 from regtui.engine.validation.cross_validation import FoldScores, summarised
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.engine.validation.splits import k_folds
-from regtui.scene import Axis, Bar, Bars, Figure, Role, Tiles, View, counted, number
+from regtui.scene import Axis, Bar, Bars, Figure, Role, Tiles, View
+from regtui.spelling import counted, number
 
 FOLDS = Number(
     "folds",

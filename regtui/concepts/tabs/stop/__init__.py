@@ -1,7 +1,5 @@
 """Stop: end training when the validation loss stops improving, and keep the best epoch."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from regtui.concepts.concept import Concept, Scenario

@@ -1,7 +1,5 @@
 """The code that has a framework stop as the replay does."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass

@@ -1,14 +1,13 @@
 """What a logged run's curves say about it, whatever the patience."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from regtui.concepts.tabs.stop.replay import Recording, as_logged
 from regtui.controls import show
 from regtui.data.logs.run_log import Curve
 from regtui.engine.validation.course import change_since, course, diverged_from
-from regtui.scene import Tone, counted, number
+from regtui.scene import Tone
+from regtui.spelling import counted, number
 
 _WORSE = 0.05
 """Training has worsened if it is off its earlier level by this share."""

@@ -1,7 +1,5 @@
 """Your own training log: what it says, and what early stopping would have done with it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -27,19 +25,8 @@ from regtui.data.logs.run_log import Metric, RunLog
 from regtui.engine.arrays import Vector
 from regtui.engine.progress import Tick
 from regtui.engine.round_numbers import one_two_five
-from regtui.scene import (
-    Axis,
-    Cell,
-    Chart,
-    Figure,
-    Prose,
-    Role,
-    Series,
-    Verdict,
-    View,
-    counted,
-    shortened,
-)
+from regtui.scene import Axis, Cell, Chart, Figure, Prose, Role, Series, Verdict, View
+from regtui.spelling import counted, shortened
 
 METRIC = Choice("metric", "Which validation column of the log to watch.", ("val_loss",))
 DIRECTION = Choice(

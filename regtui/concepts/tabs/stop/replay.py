@@ -1,7 +1,5 @@
 """Early stopping replayed on a recorded curve: the controls, figures, chart and verdict."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +10,8 @@ from regtui.engine.arrays import Indices, Vector
 from regtui.engine.progress import Tick, silent
 from regtui.engine.round_numbers import one_two_five
 from regtui.engine.validation.stopping import Waits, trailing_mean, waits
-from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict, counted, number
+from regtui.scene import Axis, Chart, Figure, Role, Series, Tone, Verdict
+from regtui.spelling import counted, number
 
 PATIENCE = Number(
     "patience",

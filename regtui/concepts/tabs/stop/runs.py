@@ -1,7 +1,5 @@
 """The built-in runs of the stop tab: a network really trained, and seven losses."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.concepts import moons
@@ -11,7 +9,8 @@ from regtui.controls import SEED
 from regtui.engine.experiments import datasets
 from regtui.engine.models.network import Recipe
 from regtui.engine.validation.stopping import trailing_mean
-from regtui.scene import Axis, Cell, Chart, Figure, Role, Table, Verdict, View, number
+from regtui.scene import Axis, Cell, Chart, Figure, Role, Table, Verdict, View
+from regtui.spelling import number
 
 EXAMPLE_LOSSES = (1.0, 0.8, 0.6, 0.55, 0.58, 0.65, 0.7)
 _KEYS = "p raises patience, P lowers it."

@@ -1,7 +1,5 @@
 """Cures: each changes one thing in the setup, and the model is trained again."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum

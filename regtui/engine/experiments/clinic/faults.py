@@ -1,7 +1,5 @@
 """Naming a fault from the numbers that a practitioner can see, and making cases to name."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 import numpy as np
@@ -28,7 +26,7 @@ CURED = 1.5
 
 def fault_shown(case: Case) -> Fault | None:
     """What the errors show. None if any sign falls between plainly there and plainly not."""
-    if case.live >= FAR * case.validation:
+    if case.live >= FAR * max(case.validation, NEAR * case.floor):
         return Fault.LEAKY
     if not 1 / NEAR <= case.live / case.validation <= NEAR:
         return None

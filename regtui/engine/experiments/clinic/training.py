@@ -1,7 +1,5 @@
 """A case: a linear model, the rows it was given, how it was trained, and how it did."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

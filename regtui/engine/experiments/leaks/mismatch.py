@@ -1,20 +1,17 @@
 """Leaks in which the test sets an easier task than the one that the model will face."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.experiments.leaks.rows import (
-    FRESH,
     coin_flips,
     logistic_right,
     quarter_out,
     shifted_rows,
 )
-from regtui.engine.experiments.leaks.scoring import Scores, root_mean_square, share_right
+from regtui.engine.experiments.leaks.scoring import FRESH, Scores, root_mean_square, share_right
 from regtui.engine.models.linear import LinearModel
 from regtui.engine.models.logistic import classify, fit_logistic
 from regtui.engine.rows import Sample

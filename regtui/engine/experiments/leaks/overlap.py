@@ -1,21 +1,18 @@
 """Leaks in which the model has already met the rows that test it, or their near copies."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
 from regtui.engine.experiments.leaks.rows import (
-    FRESH,
     coin_flips,
     knn_right,
     noisy_rows,
     quarter_out,
     shifted_rows,
 )
-from regtui.engine.experiments.leaks.scoring import Scores, balanced_share_right, share_right
+from regtui.engine.experiments.leaks.scoring import FRESH, Scores, balanced_share_right, share_right
 from regtui.engine.rows import Sample
 
 

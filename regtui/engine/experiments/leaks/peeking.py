@@ -1,14 +1,11 @@
 """Leaks in which a step before the scoring has looked at the test rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
 from regtui.engine.experiments.leaks.rows import (
-    FRESH,
     alternating,
     coin_flips,
     knn_right,
@@ -16,7 +13,7 @@ from regtui.engine.experiments.leaks.rows import (
     quarter_out,
     shifted_rows,
 )
-from regtui.engine.experiments.leaks.scoring import Scores, share_right
+from regtui.engine.experiments.leaks.scoring import FRESH, Scores, share_right
 from regtui.engine.models.scaling import Scaler, standardiser
 from regtui.engine.rows import Sample
 from regtui.engine.validation.splits import in_turn, k_folds, stratified_folds

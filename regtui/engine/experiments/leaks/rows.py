@@ -1,16 +1,11 @@
 """The made-up rows that the experiments share, and the steps that most of them take."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.models.logistic import classify, fit_logistic
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps.neighbours import classify_in_batches
-
-FRESH = 1000
-"""How many new rows show what a model is really worth."""
 
 
 def noisy_rows(count: int, rng: np.random.Generator) -> Sample:

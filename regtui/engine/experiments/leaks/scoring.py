@@ -1,7 +1,5 @@
 """The three scores of a leak, and how far the luck of the rows could move each."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 
@@ -9,6 +7,9 @@ import numpy as np
 
 from regtui.engine.arrays import Mask, Vector
 from regtui.engine.validation.scores import Score
+
+FRESH = 1000
+"""How many new rows show what a model is really worth."""
 
 
 @dataclass(frozen=True)
