@@ -18,14 +18,15 @@ from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Tone, Verdict
 from regtui.spelling import number, percent, times
 
-_HEADLINES = {
-    Diagnosis.GOOD: ("Good fit", Tone.GOOD),
-    Diagnosis.UNDERFIT: ("Underfitting", Tone.BAD),
-    Diagnosis.OVERFIT: ("Overfitting", Tone.BAD),
-    Diagnosis.POOR: ("Poor fit", Tone.BAD),
-    Diagnosis.UNLUCKY: ("Fair fit", Tone.NEUTRAL),
-    Diagnosis.UNCLEAR: ("Too close to call", Tone.NEUTRAL),
-    Diagnosis.FOOLED: ("The folds are fooled", Tone.BAD),
+# For each: the headline, its name inside a sentence, and its tone.
+_NAMES = {
+    Diagnosis.GOOD: ("Good fit", "a good fit", Tone.GOOD),
+    Diagnosis.UNDERFIT: ("Underfitting", "underfitting", Tone.BAD),
+    Diagnosis.OVERFIT: ("Overfitting", "overfitting", Tone.BAD),
+    Diagnosis.POOR: ("Poor fit", "a poor fit", Tone.BAD),
+    Diagnosis.UNLUCKY: ("Fair fit", "a fair fit", Tone.NEUTRAL),
+    Diagnosis.UNCLEAR: ("Too close to call", "", Tone.NEUTRAL),
+    Diagnosis.FOOLED: ("The folds are fooled", "", Tone.BAD),
 }
 
 
@@ -53,22 +54,23 @@ class Wording:
             return f"where {self.named(other)} makes none"
         return f"{times(self.error / least)} that of {self.named(other)}"
 
-    def shortfall(self, error: float) -> str:
-        """How an error falls short of the truth or, where that is unknown, of any learning."""
-        noise, guess = self.curve.noise, self.curve.constant.validation
-        if noise is None or SLIGHT * error >= guess:
-            return f"{'hardly' if error < guess else 'no'} better than a constant guess"
+    def shortfall(self, on_train: bool = False) -> str:
+        """How the model falls short of the truth or, where that is unknown, of any learning."""
+        noise, guess = self.curve.noise, self.curve.constant
+        error, guessed = (self.train, guess.train) if on_train else (self.error, guess.validation)
+        if noise is None or SLIGHT * error >= guessed:
+            return f"it does {'hardly' if error < guessed else 'no'} better than a constant guess"
         if noise.validation == 0:
-            return "well above the truth's 0"
+            return "it misses points that have no noise in them"
         if error > FAR * noise.validation:
-            return f"{times(error / noise.validation)} the noise"
-        missed = (error - noise.validation) / (guess - noise.validation)
-        return f"{missed:.0%} of the way from the noise to a guess"
+            return f"its error is {times(error / noise.validation)} the noise"
+        missed = error - (noise.train if on_train else noise.validation)
+        return f"it misses {missed / (guess.validation - noise.validation):.0%} of the pattern"
 
     def verdict(self, reason: str = "") -> Verdict:
         """The diagnosis, with its usual reason or with the tab's own."""
         found = self.diagnosis
-        headline, tone = _HEADLINES[found]
+        headline, _, tone = _NAMES[found]
         if found is Diagnosis.POOR and self.near_best:
             best = "Best here" if self.curve.over_best(self.place) == 1 else "Near the best here"
             headline = f"{best}, and still poor" if self.curve.noise else "Little learnt"
@@ -77,46 +79,35 @@ class Wording:
     def _reason(self, found: Diagnosis) -> str:
         curve, train, error = self.curve, self.spell(self.train), self.spell(self.error)
         against = self.standing(rival(curve, self.place))
+        result = f"Validation error is {error}, {self.standing()}."
         match found:
             case Diagnosis.GOOD if is_negligible(curve, self.error):
                 guess = self.spell(curve.constant.validation)
-                return f"validation error {error} is next to nothing: a constant gets {guess}."
+                return f"validation error {error} is next to nothing beside a guess's {guess}."
             case Diagnosis.GOOD:
                 return f"validation error {error} is {self.standing()}."
             case Diagnosis.UNDERFIT if is_too_stiff(curve, self.place):
-                return (
-                    f"even the training error, {train}, is {self.shortfall(self.train)}. "
-                    f"Validation error is {error}, {self.standing()}."
-                )
+                return f"even on its training rows, {self.shortfall(on_train=True)}. {result}"
             case Diagnosis.UNDERFIT:
-                return (
-                    f"too stiff for the pattern, with training error {train}. "
-                    f"Validation error is {error}, {against}."
-                )
+                stiff = f"too stiff for the pattern, with training error {train}"
+                return f"{stiff}. Validation error is {error}, {against}."
             case Diagnosis.OVERFIT:
                 memory = f"training error {train}" if self.train else "no training error"
-                return (
-                    f"{memory}, but validation error {error}, {against}. "
-                    "It has learnt quirks of its training rows."
-                )
+                learnt = "It has learnt quirks of its training rows."
+                return f"{memory}, but validation error {error}, {against}. {learnt}"
             case Diagnosis.POOR if self.near_best:
-                shortfall = self.shortfall(self.error)
-                return f"validation error {error} is {self.standing()}, yet {shortfall}."
+                return f"{self.shortfall()}. {result}"
             case Diagnosis.POOR | Diagnosis.UNLUCKY:
-                return (
-                    f"validation error {error} is {self.standing()}. With training error {train}, "
-                    "it is neither plainly too stiff nor too bendy."
-                )
+                return f"neither plainly too stiff nor too bendy. {result}"
             case Diagnosis.UNCLEAR:
-                spread = self.spell(curve.spread[self.place]) if curve.spread is not None else "0"
-                return f"{error} is {self.standing()}, but it strays by {spread}.{self._in_truth()}"
+                gap = "a gap smaller than the spread of the folds' mean"
+                return f"{error} is {self.standing()}, {gap}.{self._in_truth()}"
             case Diagnosis.FOOLED:
-                seen = _HEADLINES[diagnose(replace(curve, fresh=None), self.place)][0].lower()
-                return f'their mean, {error}, says "{seen}".{self._in_truth()}'
+                seen = _NAMES[diagnose(replace(curve, fresh=None), self.place)][1]
+                return f"their mean error, {error}, suggests {seen}.{self._in_truth()}"
 
     def _in_truth(self) -> str:
         if self.curve.fresh is None:
             return ""
         fresh = Wording(self.curve.fresh, self.place, self.knob)
-        said = _HEADLINES[fresh.diagnosis][0].lower()
-        return f' Fresh rows give {self.spell(fresh.error)}, which says "{said}".'
+        return f" Fresh rows give {self.spell(fresh.error)}: {_NAMES[fresh.diagnosis][1]}."

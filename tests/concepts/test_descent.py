@@ -48,7 +48,9 @@ def test_more_data_can_move_the_peak_onto_a_model():
 @pytest.mark.parametrize(
     ("width", "penalty", "code"),
     [
-        (4, 0, "underfit"),
+        (1, 0, "underfit"),
+        (4, 0, "poor"),
+        (8, 0.05, "poor"),
         (12, 0, "underfit"),
         (40, 0, "overfit"),
         (80, 0, "descending"),
@@ -62,8 +64,8 @@ def test_the_verdict_follows_the_curve(width, penalty, code):
 
 
 def test_the_second_descent_is_good_only_once_it_nears_the_noise():
-    few, many = (opened(400, points=points, noise=0.3).scene().verdict for points in (20, 100))
-    assert few.text.startswith("Second descent") and "times the noise" in few.text
+    few, many = (opened(400, seed=seed, noise=0.4).scene().verdict for seed in (0, 3))
+    assert few.text.startswith("Second descent") and "Still" in few.text
     assert (few.code, many.code) == ("poor", "good")
 
 

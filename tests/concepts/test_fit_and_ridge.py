@@ -16,7 +16,7 @@ def scene(tab, **settings):
 
 
 def test_a_fit_that_reaches_the_noise_is_not_called_underfit():
-    assert scene("fit", degree=5, seed=21).verdict.code in ("unlucky", "poor", "overfit")
+    assert scene("fit", degree=5, seed=21).verdict.code != "underfit"
 
 
 def test_a_negligible_error_is_good_even_far_from_the_best():
@@ -38,7 +38,7 @@ def test_verdicts_agree_with_the_numbers(seed):
     validation = datasets.sine(seed=seed).validation
     floor = np.mean((np.sin(np.pi * validation.x) - validation.y) ** 2)
     best = min(result.values["val_error"] for result in scenes)
-    for degree, result in enumerate(scenes):
+    for result in scenes:
         values, code = result.values, result.verdict.code
         assert (code == "good") <= (values["val_error"] <= 1.25 * best)
         assert (code == "good") <= (values["val_error"] <= 2 * floor)

@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from regtui.concepts import table_source
+from regtui.concepts import flexibility, table_source
 from regtui.concepts.concept import Concept, Files
 from regtui.concepts.tabs import TABS, concept_named
 from regtui.data.tables.preparation import prepare_curve
@@ -199,7 +199,7 @@ def test_the_picker_asks_for_columns_and_the_table_is_on_every_tab_that_can_use_
         assert "minutes by km" in await learner.press(*"km", "enter")
         for tab in list(TABS)[1:]:
             text = await learner.press("tab")
-            takes = any(s.needs.startswith("table") for s in concept_named(tab).scenarios)
+            takes = any(s.roles for s in concept_named(tab).scenarios)
             assert ("scenario table" in text) == takes
             assert "Cannot show" not in text
             if tab == "lasso":

@@ -1,1 +1,1 @@
-"""One textbook definition a file. Start reading at `ridge.py`, then `polynomial.py`."""
+"""One textbook definition a file. Start reading at `polynomial.py` or `ridge.py`."""

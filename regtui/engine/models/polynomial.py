@@ -8,7 +8,6 @@ from numpy.polynomial.polynomial import polyvander
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.models.linear import LinearModel
 from regtui.engine.models.model import Model
-from regtui.engine.models.ridge import ridge
 from regtui.engine.models.scaling import Scaler
 from regtui.engine.rows import Sample
 
@@ -25,12 +24,15 @@ def fit_polynomial(x: Vector, y: Vector, degree: int, penalty: float = 0.0) -> V
     """
     if x.ndim > 1:  # a row for each of several training sets
         return np.array([fit_polynomial(*one, degree, penalty) for one in zip(x, y, strict=True)])
-    features, units = powers(x, degree), np.ones(degree)
-    if penalty == 0 and degree < len(np.unique(x)):
-        # Only one fit is best, so units cannot change it. These keep x^9 from drowning x.
-        units = np.abs(features).max(axis=0)
-    fitted = ridge(features / units, y, penalty)
-    return np.append(fitted.intercept, fitted.weights / units)
+    centre, mean = powers(x, degree).mean(axis=0), y.mean()
+    # Least squares, where the penalty is one more row for each weight, that wants it to be 0.
+    rows = np.vstack([powers(x, degree) - centre, np.sqrt(penalty) * np.eye(degree)])
+    wanted = np.append(y - mean, np.zeros(degree))
+    # If only one fit is best, units cannot change it, and these keep x⁹ from drowning x.
+    one_best = penalty > 0 or degree < len(np.unique(x))
+    units = np.where(one_best & rows.any(axis=0), np.abs(rows).max(axis=0), 1)
+    weights = np.linalg.lstsq(rows / units, wanted, rcond=None)[0] / units
+    return np.append(mean - centre @ weights, weights)
 
 
 def evaluate(coefficients: Matrix, x: Vector) -> Matrix:

@@ -29,9 +29,13 @@ class Diagnosis(StrEnum):
     FOOLED = "fooled"  # the folds say one thing, and fresh rows another
 
 
+_NO_FAULT = Diagnosis.UNLUCKY, Diagnosis.GOOD
+
+
 def diagnose(curve: ErrorCurve, place: int) -> Diagnosis:
     seen, fresh = _read(curve, place), curve.fresh
-    if fresh is None or seen in (Diagnosis.UNCLEAR, _read(fresh, place)):
+    true = _read(fresh, place) if fresh else seen
+    if not fresh or seen in (true, Diagnosis.UNCLEAR) or (seen, true) == _NO_FAULT:
         return seen
     # Two readings can fall either side of a threshold, and still agree in all but name.
     errors = curve.validation[place], fresh.validation[place]

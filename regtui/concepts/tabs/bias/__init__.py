@@ -137,8 +137,9 @@ class Bias(Flexibility):
                 Tone.GOOD,
             )
         if wording.diagnosis is Diagnosis.POOR and wording.near_best:
-            shortfall = wording.shortfall(self.error)
-            return wording.verdict(f"total error {total} is {wording.standing()}, yet {shortfall}.")
+            return wording.verdict(
+                f"{wording.shortfall()}. Total error is {total}, {wording.standing()}."
+            )
         # Here the parts of the error are measured, so they name the fault.
         code, fault = (
             (

@@ -158,10 +158,12 @@ class Growth(Validated[LinearModel]):
             code = "poor" if follows_its_rows(self.curve, self.place) else "underfit"
             return Verdict(code, f"Too stiff: more data does not cure that. {even}", Tone.BAD)
         gains, behind = (value > NEAR * self.end for value in (self.usual, self.error))
-        if behind and (gains or is_poor(self.curve, self.error)):
-            learnt_noise = own is not Diagnosis.UNDERFIT and self.train < self.error
+        poor = is_poor(self.curve, self.error)
+        if behind and (gains or poor):
+            overfit = own is not Diagnosis.UNDERFIT and self.train < self.error
+            code = "overfit" if overfit else "poor" if poor else "unlucky"
             return Verdict(
-                "overfit" if learnt_noise else "poor", f"More data helps: {draws}", Tone.BAD
+                code, f"{'More data helps' if gains else 'An unlucky draw'}: {draws}", Tone.BAD
             )
         if at_end is not Diagnosis.GOOD:
             code = "overfit" if at_end is Diagnosis.OVERFIT else "poor"

@@ -14,9 +14,11 @@ from regtui.concepts.tabs.descent.verdict import judge_width
 from regtui.concepts.verdicts import Wording
 from regtui.controls import SEED, Number, show
 from regtui.engine.experiments.datasets import MAX_WIDTH, ten_inputs, true_sum
+from regtui.engine.models.linear import LinearModel as LinearModel
 from regtui.engine.models.random_features import RandomFeatures
 from regtui.engine.progress import Tick
 from regtui.engine.round_numbers import one_two_five as one_two_five
+from regtui.engine.rows import Sample as Sample
 from regtui.engine.sweeps.sweep import sweep
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View
@@ -64,11 +66,11 @@ class Descent(Study):
         self.width, self.penalty = settings[WIDTH], settings[LAMBDA]
         self.points, self.noise, self.seed = settings[POINTS], settings[NOISE], settings[SEED]
         self.data, directions = _problem(self.points, self.noise, self.seed)
-        model, parts = (
-            RandomFeatures(directions, self.penalty),
+        model = RandomFeatures(directions, self.penalty)
+        self.fit, parts = (
+            model.fit(self.data.train, self.width),
             (self.data.train, self.data.validation),
         )
-        self.fit = model.fit(self.data.train, self.width)
         self.train, self.error = (model.error(self.fit.predict(rows.x), rows.y) for rows in parts)
         self.norm = self.fit.weight_norm
 

@@ -1,10 +1,10 @@
 """Where on the double descent curve a width lies."""
 
-from dataclasses import replace
+import numpy as np
 
 from regtui.concepts.verdicts import Wording
 from regtui.controls import show
-from regtui.engine.validation.diagnosis import NEAR, SLIGHT, Diagnosis
+from regtui.engine.validation.diagnosis import NEAR, Diagnosis
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Tone, Verdict
 from regtui.spelling import number
@@ -29,7 +29,9 @@ def judge_width(
         found is Diagnosis.UNDERFIT,
         errors.min() > NEAR**2 * untaxed.validation.min(),
     )
-    wider, tax = min(place + 1, len(widths) - 1), f"λ {show(penalty)}"
+    # Features are too few only if more of them help, all the way to twice as many.
+    worse = np.flatnonzero((widths > width) & (widths <= 2 * width) & (errors > wording.error))
+    tax = f"λ {show(penalty)}"
 
     if stiff and (held_down or (width >= points and wording.near_best)):
         return wording.verdict(f"{tax} holds the weights too small, so {fits}, and {result}")
@@ -38,8 +40,8 @@ def judge_width(
             f"Second descent: {exact}, with the smallest weights that do, and validation error "
             f"{error} beats every width on the curve under {points}."
         )
-        text += f" It is still {wording.shortfall(wording.error)}." * (found is Diagnosis.POOR)
-        return replace(wording.verdict(), text=text)
+        text += f" Still, {wording.shortfall()}." * (found is Diagnosis.POOR)
+        return Verdict(found.value, text, Tone.GOOD if found is Diagnosis.GOOD else Tone.NEUTRAL)
     if found is Diagnosis.OVERFIT and width <= _NEAR_PEAK * points and large_weights:
         why = "Near one weight per point, following the points takes large weights."
         return wording.verdict(f"{fits}, but {result} {why}")
@@ -49,13 +51,14 @@ def judge_width(
         fall = f"down from {number(errors[peak])} at width {points} to {error}"
         text = f"Wider helps: {fits}, and validation error is {fall}, still {wording.standing()}."
         return Verdict("descending", text)
-    if stiff and width < points and SLIGHT * errors[wider] < wording.error:
+    if stiff and width < points and not len(worse):
         return wording.verdict(f"too few features for the pattern, so {fits}, and {result}")
-    if penalty and errors[peak] <= NEAR * narrow < untaxed.validation[peak]:
+    no_peak = penalty and errors[peak] <= NEAR * narrow < untaxed.validation[peak]
+    if no_peak and _NEAR_PEAK * width >= points:
         text = f"No peak: {tax} keeps the weights small, even near one weight per point."
         return Verdict("tamed", f"{text} Its {result}")
-    if stiff:
-        step = f"{wording.named(wider)} gives {number(errors[wider])}"
-        text = f"Poor fit: {fits}, and {result} A little wider is no cure: {step}."
+    if stiff and len(worse):
+        step = f"Yet wider is no sure cure: {wording.named(worse[0])} gives {number(errors[worse[0]])}."
+        text = f"Poor fit: even on its training rows, {wording.shortfall(on_train=True)}. {step}"
         return Verdict("poor", text, Tone.BAD)
     return wording.verdict()
