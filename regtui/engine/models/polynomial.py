@@ -11,6 +11,8 @@ from regtui.engine.models.model import Model
 from regtui.engine.models.scaling import Scaler
 from regtui.engine.rows import Sample
 
+_TINY = 1e-30
+
 
 def powers(x: Vector, degree: int) -> Matrix:
     """The features x, x², ..., x^degree, along a new last axis."""
@@ -30,7 +32,7 @@ def fit_polynomial(x: Vector, y: Vector, degree: int, penalty: float = 0.0) -> V
     wanted = np.append(y - mean, np.zeros(degree))
     # If only one fit is best, units cannot change it, and these keep x⁹ from drowning x.
     one_best = penalty > 0 or degree < len(np.unique(x))
-    units = np.where(one_best & rows.any(axis=0), np.abs(rows).max(axis=0), 1)
+    units = np.abs(rows).max(axis=0, initial=_TINY) if one_best else 1
     weights = np.linalg.lstsq(rows / units, wanted, rcond=None)[0] / units
     return np.append(mean - centre @ weights, weights)
 

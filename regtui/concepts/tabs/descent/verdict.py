@@ -58,7 +58,8 @@ def judge_width(
         text = f"No peak: {tax} keeps the weights small, even near one weight per point."
         return Verdict("tamed", f"{text} Its {result}")
     if stiff and len(worse):
-        step = f"Yet wider is no sure cure: {wording.named(worse[0])} gives {number(errors[worse[0]])}."
+        other = f"{wording.named(worse[0])} gives {number(errors[worse[0]])}"
+        step = f"Yet wider is no sure cure: {other}."
         text = f"Poor fit: even on its training rows, {wording.shortfall(on_train=True)}. {step}"
         return Verdict("poor", text, Tone.BAD)
     return wording.verdict()
