@@ -68,7 +68,7 @@ def test_a_concept_is_one_new_folder_and_one_registry_line(tmp_path):
     guide = ROOT / "docs" / "add-a-concept.md"
     (module, line), (page,) = blocks(guide, "python"), blocks(guide, "toml")
     tabs = shutil.copytree(ROOT / "regtui", tmp_path / "regtui") / "concepts" / "tabs"
-    (tabs / "bins").mkdir()
+    (tabs / "bins").mkdir(exist_ok=True)
     (tabs / "bins" / "__init__.py").write_text(module, "utf-8")
     (tabs / "bins" / "page.toml").write_text(page, "utf-8")
     registry = tabs / "__init__.py"

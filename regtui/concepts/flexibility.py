@@ -23,14 +23,14 @@ _MOST_DRAWN = 200
 class Flexibility(Study):
     """Gives the figures, chart and verdict of one place on an error curve."""
 
-    knob: ClassVar[str]
+    knob_label: ClassVar[str]
     """What stands before the knob's value in a sentence: "degree", "k =" or "λ"."""
 
     def __init__(self, curve: ErrorCurve, setting: float, shares: bool = False) -> None:
         """With `shares`, the errors are shares of wrong labels."""
         self.curve, self.setting, self.shares = curve, setting, shares
         self.place, self.best = curve.place_of(setting), curve.knobs[curve.best].item()
-        self.wording = Wording(curve, self.place, self.knob, shares)
+        self.wording = Wording(curve, self.place, self.knob_label, shares)
         self.train, self.error = self.wording.train, self.wording.error
 
     def error_figures(self) -> list[Figure]:

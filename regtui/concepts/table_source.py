@@ -45,14 +45,11 @@ def rows_figure(data: Prepared) -> Figure:
 
 def table_notes(selection: Selection, data: Prepared) -> list[str]:
     """At most a line each on unused flags and unseen data. `about_table` has the whole story."""
-    return [*_audit_only(selection), *_unseen(selection, data)]
-
-
-def _audit_only(selection: Selection) -> list[str]:
-    """These flags are kept for the audit, a Tab away, so they cannot be refused."""
+    # These flags are kept for the audit, a Tab away, so they cannot be refused.
     given = {"--test": selection.test, "--group": selection.group, "--time": selection.time}
     flags = ", ".join(flag for flag, value in given.items() if value)
-    return [f"Only Leaks uses {flags}; here rows are split at random."] if flags else []
+    unused = [f"Only Leaks uses {flags}; here rows are split at random."] if flags else []
+    return [*unused, *_unseen(selection, data)]
 
 
 def _unseen(selection: Selection, data: Prepared) -> list[str]:

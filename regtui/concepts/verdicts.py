@@ -31,22 +31,24 @@ _NAMES = {
 
 
 class Wording:
-    """What can be said of one place on a curve. `knob` is as in "degree 3" or "k = 3"."""
+    """What can be said of one place on a curve. `label` names the knob: "degree", "k ="."""
 
-    def __init__(self, curve: ErrorCurve, place: int, knob: str, shares: bool = False) -> None:
-        self.curve, self.place, self.knob = curve, place, knob
+    def __init__(self, curve: ErrorCurve, place: int, label: str, shares: bool = False) -> None:
+        self.curve, self.place, self.label = curve, place, label
         self.spell: Callable[[float], str] = percent if shares else number
         self.train, self.error = float(curve.train[place]), float(curve.validation[place])
         self.diagnosis, self.near_best = diagnose(curve, place), curve.over_best(place) <= NEAR
 
     def named(self, place: int) -> str:
-        return f"{self.knob} {show(float(self.curve.knobs[place]))}"
+        return f"{self.label} {show(float(self.curve.knobs[place]))}"
 
     def standing(self, other: int | None = None) -> str:
         """How the validation error compares with another place's; by default, the best."""
         other = self.curve.best if other is None else other
         least = float(self.curve.validation[other])
-        if self.error <= least:
+        if is_negligible(self.curve, self.error):
+            return f"next to nothing beside a guess's {self.spell(self.curve.constant.validation)}"
+        if self.spell(self.error) == self.spell(least) or self.error <= least:
             return "the lowest on the curve"
         if self.near_best:
             return f"near the {self.spell(least)} of {self.named(other)}"
@@ -61,7 +63,7 @@ class Wording:
         if noise is None or SLIGHT * error >= guessed:
             return f"it does {'hardly' if error < guessed else 'no'} better than a constant guess"
         if noise.validation == 0:
-            return "it misses points that have no noise in them"
+            return "it is clearly off, though there is no noise"
         if error > FAR * noise.validation:
             return f"its error is {times(error / noise.validation)} the noise"
         missed = error - (noise.train if on_train else noise.validation)
@@ -81,9 +83,6 @@ class Wording:
         against = self.standing(rival(curve, self.place))
         result = f"Validation error is {error}, {self.standing()}."
         match found:
-            case Diagnosis.GOOD if is_negligible(curve, self.error):
-                guess = self.spell(curve.constant.validation)
-                return f"validation error {error} is next to nothing beside a guess's {guess}."
             case Diagnosis.GOOD:
                 return f"validation error {error} is {self.standing()}."
             case Diagnosis.UNDERFIT if is_too_stiff(curve, self.place):
@@ -98,16 +97,17 @@ class Wording:
             case Diagnosis.POOR if self.near_best:
                 return f"{self.shortfall()}. {result}"
             case Diagnosis.POOR | Diagnosis.UNLUCKY:
-                return f"neither plainly too stiff nor too bendy. {result}"
+                return f"training error is {train}. {result}"
             case Diagnosis.UNCLEAR:
-                gap = "a gap smaller than the spread of the folds' mean"
-                return f"{error} is {self.standing()}, {gap}.{self._in_truth()}"
+                luck = "With so few rows, luck could open that gap."
+                return f"validation error {error} is {self.standing()}. {luck}{self._in_truth()}"
             case Diagnosis.FOOLED:
                 seen = _NAMES[diagnose(replace(curve, fresh=None), self.place)][1]
-                return f"their mean error, {error}, suggests {seen}.{self._in_truth()}"
+                mean = f"their mean, {error}, is {self.standing()}"
+                return f"{mean}, which suggests {seen}.{self._in_truth()}"
 
     def _in_truth(self) -> str:
         if self.curve.fresh is None:
             return ""
-        fresh = Wording(self.curve.fresh, self.place, self.knob)
-        return f" Fresh rows give {self.spell(fresh.error)}: {_NAMES[fresh.diagnosis][1]}."
+        fresh = Wording(self.curve.fresh, self.place, self.label)
+        return f" New rows give {self.spell(fresh.error)}: {_NAMES[fresh.diagnosis][1]}."

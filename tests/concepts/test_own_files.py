@@ -88,3 +88,15 @@ def test_no_text_from_a_file_reaches_the_terminal_as_a_command(tmp_path, flags):
     shown = (run.stdout + run.stderr).decode()
     assert run.returncode == (2 if "unknown" in flags else 0)
     assert "val_loss" in shown and not set(shown) & set("\x1b\x07\x9b")
+
+
+@pytest.mark.parametrize("tab", ["fit", "data"])
+def test_four_validation_rows_seldom_condemn_the_true_line(tab):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 24)
+    files = files_of(40 + 5 * x + rng.normal(0, 4, 24), x=x)
+    codes = [
+        scene_of(tab, files, scenario="table", degree=1, seed=s).verdict.code for s in range(40)
+    ]
+    assert codes.count("unclear") > codes.count("underfit")
+    assert codes.count("underfit") <= 8

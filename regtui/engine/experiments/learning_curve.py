@@ -41,7 +41,9 @@ class LearningCurve:
         floor = self.train[-1, self.validation[-1].argmin()]
         noise = draw.noise and Errors(floor, draw.noise.validation)
         constant = Errors(self.train[-1, 0], draw.constant.validation)
-        return ErrorCurve(draw.knobs, False, self.train[-1], self.validation[-1], constant, noise)
+        errors = self.train[-1], self.validation[-1]
+        luck = draw.spread * errors[1].min() / (draw.validation.min() or 1)
+        return ErrorCurve(draw.knobs, False, *errors, constant, noise, luck)
 
 
 def fit_draws(

@@ -1,1 +1,1 @@
-"""One textbook definition a file. Start reading at `polynomial.py` or `ridge.py`."""
+"""One textbook definition a file. Start reading at `neighbours.py` or `ridge.py`."""

@@ -36,4 +36,5 @@ def penalty_bound(targets: Vector) -> float:
 
 
 class Lasso(PenalisedModel):
-    solve = staticmethod(lasso)
+    def solve(self, features: Matrix, targets: Vector, penalty: float) -> LinearModel:
+        return lasso(features, targets, penalty, self.intercept)

@@ -1,8 +1,8 @@
 """A weighted sum of features. It is what ridge, the lasso and a polynomial all fit."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -56,8 +56,10 @@ class PenalisedModel(Model[LinearModel]):
     make_features: Features = as_they_are
     intercept: bool = True
     knob_stiffens = True
-    solve: ClassVar["staticmethod[[Matrix, Vector, float, bool], LinearModel]"]
+
+    @abstractmethod
+    def solve(self, features: Matrix, targets: Vector, penalty: float) -> LinearModel: ...
 
     def fit(self, rows: Sample, knob: float) -> LinearModel:
-        fitted = self.solve(self.make_features(rows.x), rows.y, knob, self.intercept)
+        fitted = self.solve(self.make_features(rows.x), rows.y, knob)
         return replace(fitted, make_features=self.make_features)

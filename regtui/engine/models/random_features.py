@@ -16,7 +16,7 @@ from regtui.engine.rows import Sample
 
 @dataclass(frozen=True, eq=False)
 class RandomFeatures(Model[LinearModel]):
-    """The knob is the width: how many of the hidden units, a column of R each, are used."""
+    """The knob is the width: how many hidden units, a column of `directions` each, it uses."""
 
     directions: Matrix
     penalty: float = 0.0

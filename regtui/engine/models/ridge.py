@@ -11,7 +11,7 @@ def ridge(
 ) -> LinearModel:
     """Minimise ‖y − Xw − b‖² + λ‖w‖². The intercept b is not penalised.
 
-    At λ = 0, where several w fit equally well, this is the shortest of them.
+    That is w = (XᵀX + λI)⁻¹Xᵀy. At λ = 0, of several w that fit equally well, it is the shortest.
     """
     centre, mean = centres(features, targets, intercept)
     # The SVD keeps the digits that forming XᵀX would lose at high degree.
@@ -24,4 +24,5 @@ def ridge(
 
 
 class Ridge(PenalisedModel):
-    solve = staticmethod(ridge)
+    def solve(self, features: Matrix, targets: Vector, penalty: float) -> LinearModel:
+        return ridge(features, targets, penalty, self.intercept)

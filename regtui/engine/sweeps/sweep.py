@@ -58,13 +58,13 @@ class Sweep(Generic[Fitted]):
         self, train: Sample, validation: Sample, truth: Truth | None = None, tick: Tick = silent
     ) -> ErrorCurve:
         model, parts = self.model, (train, validation)
+        errors = [self.errors(rows, tick) for rows in parts]
+        constant = Errors(*(model.constant_error(rows.y) for rows in parts))
+        noise = Errors(*(model.error(truth(r.x), r.y) for r in parts)) if truth else None
+        # A mean of n squared misses strays by about √(2/n) of itself, so two differ by 2/√n.
+        luck = 2 / np.sqrt(len(validation)) * errors[1].min()
         return ErrorCurve(
-            self.knobs,
-            model.knob_stiffens,
-            self.errors(train, tick),
-            self.errors(validation, tick),
-            constant=Errors(*(model.constant_error(rows.y) for rows in parts)),
-            noise=Errors(*(model.error(truth(r.x), r.y) for r in parts)) if truth else None,
+            self.knobs, model.knob_stiffens, errors[0], errors[1], constant, noise, luck
         )
 
 

@@ -25,44 +25,42 @@ class Diagnosis(StrEnum):
     OVERFIT = "overfit"
     POOR = "poor"  # far from the truth, yet the best on offer or with neither fault
     UNLUCKY = "unlucky"  # near the truth and with neither fault, yet another setting does better
-    UNCLEAR = "unclear"  # worse than the best by less than the spread of the folds
+    UNCLEAR = "unclear"  # worse than the best by less than luck could explain
     FOOLED = "fooled"  # the folds say one thing, and fresh rows another
 
 
-_NO_FAULT = Diagnosis.UNLUCKY, Diagnosis.GOOD
-
-
 def diagnose(curve: ErrorCurve, place: int) -> Diagnosis:
-    seen, fresh = _read(curve, place), curve.fresh
-    true = _read(fresh, place) if fresh else seen
-    if not fresh or seen in (true, Diagnosis.UNCLEAR) or (seen, true) == _NO_FAULT:
+    """What the validation errors say, unless fresh rows show that they mislead."""
+    seen, fresh = _at_face_value(curve, place), curve.fresh
+    if fresh is None or seen is Diagnosis.UNCLEAR:
         return seen
+    true = _at_face_value(fresh, place)
+    same = seen is true or (seen is Diagnosis.UNLUCKY and true is Diagnosis.GOOD)
     # Two readings can fall either side of a threshold, and still agree in all but name.
     errors = curve.validation[place], fresh.validation[place]
     standings = curve.over_best(place), fresh.over_best(place)
-    agree = all(max(pair) <= NEAR * min(pair) for pair in (errors, standings))
-    return seen if agree else Diagnosis.FOOLED
+    close = all(max(pair) <= NEAR * min(pair) for pair in (errors, standings))
+    return seen if same or close else Diagnosis.FOOLED
 
 
-def _read(curve: ErrorCurve, place: int) -> Diagnosis:
-    error, best = curve.validation[place], curve.validation[curve.best]
-    near_best = error <= NEAR * best
-    if is_negligible(curve, error):
+def _at_face_value(curve: ErrorCurve, place: int) -> Diagnosis:
+    error, near_best = curve.validation[place], curve.over_best(place) <= NEAR
+    poor = is_poor(curve, error)
+    # Is anything wrong, and are there enough rows to tell?
+    if is_negligible(curve, error) or (near_best and not poor):
         return Diagnosis.GOOD
-    if near_best and not is_poor(curve, error):
-        return Diagnosis.GOOD
-    if not near_best and curve.spread is not None and error - best <= curve.spread[place]:
+    if not near_best and curve.within_luck(place):
         return Diagnosis.UNCLEAR
-    if is_too_stiff(curve, place) and is_poor(curve, error):
+    # Does it fail on the very rows that it learnt from?
+    if poor and is_too_stiff(curve, place):
         return Diagnosis.UNDERFIT
-    if near_best:
-        return Diagnosis.POOR
+    # Does turning the knob help, the way that its training error suggests?
     if error > NEAR * curve.validation[rival(curve, place)]:
         if not follows_its_rows(curve, place):
             return Diagnosis.UNDERFIT
         if error > curve.train[place]:
             return Diagnosis.OVERFIT
-    return Diagnosis.POOR if is_poor(curve, error) else Diagnosis.UNLUCKY
+    return Diagnosis.POOR if poor else Diagnosis.UNLUCKY
 
 
 def is_negligible(curve: ErrorCurve, error: float) -> bool:
@@ -83,9 +81,9 @@ def is_too_stiff(curve: ErrorCurve, place: int) -> bool:
     return noise is not None and _far_above(curve, curve.train[place], noise, noise.train)
 
 
-def _far_above(curve: ErrorCurve, error: float, noise: Errors, on_these_rows: float) -> bool:
+def _far_above(curve: ErrorCurve, error: float, noise: Errors, noise_in_its_rows: float) -> bool:
     pattern = curve.constant.validation - noise.validation
-    far = error > FAR * noise.validation or error - on_these_rows > MISSED_PATTERN * pattern
+    far = error > FAR * noise.validation or error - noise_in_its_rows > MISSED_PATTERN * pattern
     return far and not is_negligible(curve, error)
 
 

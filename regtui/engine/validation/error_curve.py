@@ -29,10 +29,13 @@ class ErrorCurve:
     """The errors of a guess that ignores the inputs."""
     noise: Errors | None = None
     """The errors of the truth itself, where that is known. No model does better on new rows."""
-    spread: Vector | None = None
-    """Where the validation error is a mean of folds: its standard error."""
+    spread: Vector | float = 0.0
+    """How far luck alone could leave each validation error above the best."""
     fresh: ErrorCurve | None = None
     """The same fits, judged on many more new rows. Only made-up data has those to spare."""
+
+    def within_luck(self, place: int) -> bool:
+        return bool((self.validation - self.validation.min() <= self.spread)[place])
 
     def place_of(self, knob: float) -> int:
         return int(np.flatnonzero(self.knobs == knob)[0])

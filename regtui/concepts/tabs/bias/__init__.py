@@ -47,7 +47,7 @@ def decomposed(
 
 
 class Bias(Flexibility):
-    knob = "degree"
+    knob_label = "degree"
 
     def __init__(self, request: Request) -> None:
         settings = request.settings

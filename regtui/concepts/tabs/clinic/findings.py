@@ -56,7 +56,7 @@ def signs(case: Case, answer: Fault) -> str:
             )
         case Fault.OVERFIT:
             return (
-                "Training error is under the noise, so it has learnt some. Validation error is "
+                "It beats the noise in training, by learning quirks. Validation error is "
                 f"{times(case.validation / case.floor)} the noise, and no epoch was much better."
             )
         case Fault.HEALTHY:
@@ -97,6 +97,10 @@ _WHY_WORSE = {
     Cure.MORE_WEIGHTS: "The new weights add more noise than pattern.",
     Cure.LESS_PENALTY: "The penalty was doing useful work.",
 }
+_WHY_BETTER = {
+    (Fault.OVER_PENALISED, Cure.MORE_DATA): " Ten times the rows outweigh the same penalty.",
+    (Fault.TOO_LONG, Cure.MORE_WEIGHTS): " It has moved past the peak that Descent shows.",
+}
 
 
 def outcome(treatment: Treatment) -> Verdict:
@@ -121,11 +125,14 @@ def outcome(treatment: Treatment) -> Verdict:
             Tone.GOOD,
         )
 
+    odd = _WHY_BETTER.get((answer, treatment.cure), "")
     if treatment.cured:
         usual = USUAL_CURE[answer]
         other = "" if treatment.cure is usual else f" Compare it with {usual}, the usual cure."
         return Verdict(
-            "cured", f"Cured: {moved}, near the noise, {number(after.floor)}.{other}", Tone.GOOD
+            "cured",
+            f"Cured: {moved}, near the noise, {number(after.floor)}.{odd}{other}",
+            Tone.GOOD,
         )
 
     left = {
@@ -142,5 +149,5 @@ def outcome(treatment: Treatment) -> Verdict:
             left += f" The penalty raised its training error to {number(after.train)}."
         return Verdict("no-change", f"No real change: {moved}. {left}")
     if answer is not Fault.LEAKY:
-        left = f"That is still {times(after.live / after.floor)} the noise."
+        left = f"That is still {times(after.live / after.floor)} the noise.{odd}"
     return Verdict("helped", f"It helps, but does not cure: {moved}. {left}")

@@ -6,7 +6,7 @@ from regtui.concepts.concept import Concept, Scenario
 from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.data import growth as growth
-from regtui.concepts.tabs.data.augmentation import AUGMENT, SPECKLE, Augmentation, glyph_test_set
+from regtui.concepts.tabs.data.augmentation import AUGMENT, SPECKLE, Augmentation
 from regtui.concepts.tabs.data.delivery import ORDERS, ORDERS_DEGREE, MoreOrders
 from regtui.concepts.tabs.data.growth import ROWS, Growth, rows_for_table
 from regtui.controls import SEED
@@ -28,7 +28,7 @@ CONCEPT = Concept(
             "Tell b from d, given ten noisy images and whatever you can make from them.",
             Augmentation,
             [AUGMENT, SPECKLE, SEED],
-            test_set=glyph_test_set,
+            test_set=lambda asked: ("glyphs", asked.settings[NOISE], asked.settings[SEED]),
             luck="val_accuracy",
         ),
         TABLE.scenario(

@@ -1,6 +1,5 @@
 """Augmentation: new training images made from old ones help only if the label still holds."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -34,10 +33,6 @@ _CODE = {
     "shift": "X, y = np.vstack([np.roll(X, s, (1, 2)) for s in shifts]), np.tile(y, 9)\n",
     "mirror": "X, y = np.vstack([X, X[:, :, ::-1]]), np.tile(y, 2)\n",
 }
-
-
-def glyph_test_set(request: Request) -> Hashable:
-    return "glyphs", request.settings[NOISE], request.settings[SEED]
 
 
 @cached(2)

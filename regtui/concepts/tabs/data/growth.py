@@ -87,7 +87,7 @@ def rows_for_table(request: Request) -> list[Number[int]]:
 class Growth(Validated[LinearModel]):
     """This draw of the points, beside what is typical with fewer and with more."""
 
-    knob = "degree"
+    knob_label = "degree"
 
     def __init__(self, load: Load, request: Request) -> None:
         self.source = source = load(request)
@@ -154,9 +154,14 @@ class Growth(Validated[LinearModel]):
             return super().verdict()
         if plenty.noise is None and is_poor(plenty, plenty.validation.min()):
             return Verdict("poor", f"Little to learn: try another feature. {even}", Tone.BAD)
+        if at_end is Diagnosis.UNCLEAR:
+            return Verdict("unclear", f"Too few validation rows to judge this degree. {even}")
+        if at_end is Diagnosis.UNDERFIT and follows_its_rows(self.curve, self.place):
+            return Verdict(
+                "poor", f"More data helps, but only so far: it is too stiff. {even}", Tone.BAD
+            )
         if at_end is Diagnosis.UNDERFIT:
-            code = "poor" if follows_its_rows(self.curve, self.place) else "underfit"
-            return Verdict(code, f"Too stiff: more data does not cure that. {even}", Tone.BAD)
+            return Verdict("underfit", f"Too stiff: more data does not cure that. {even}", Tone.BAD)
         gains, behind = (value > NEAR * self.end for value in (self.usual, self.error))
         poor = is_poor(self.curve, self.error)
         if behind and (gains or poor):
@@ -167,7 +172,7 @@ class Growth(Validated[LinearModel]):
             )
         if at_end is not Diagnosis.GOOD:
             code = "overfit" if at_end is Diagnosis.OVERFIT else "poor"
-            return Verdict(code, f"Not the degree for the data there is. {even}", Tone.BAD)
+            return Verdict(code, f"Another degree suits these rows better. {even}", Tone.BAD)
         if behind:
             return Verdict("unlucky", f"An unlucky draw: {draws}")
         if gains:

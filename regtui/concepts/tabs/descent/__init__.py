@@ -42,10 +42,6 @@ def width_steps(points: int) -> tuple[int, ...]:
     return tuple(sorted({*_LADDER, *(points + gap for gap in (-4, -2, 0, 2, 4))}))
 
 
-def limits(request: Request) -> list[Number[int]]:
-    return [replace(WIDTH, steps=width_steps(request.settings[POINTS]))]
-
-
 _problem = cached(4)(ten_inputs)
 
 
@@ -165,7 +161,7 @@ CONCEPT = Concept(
             "Ten inputs are mixed at random into features; only their weights are fitted.",
             Descent,
             [WIDTH, LAMBDA, DESCENT_POINTS, NOISE, SEED],
-            limits=limits,
+            limits=lambda asked: [replace(WIDTH, steps=width_steps(asked.settings[POINTS]))],
             luck="val_error",
         )
     ],

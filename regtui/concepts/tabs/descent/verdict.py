@@ -58,8 +58,10 @@ def judge_width(
         text = f"No peak: {tax} keeps the weights small, even near one weight per point."
         return Verdict("tamed", f"{text} Its {result}")
     if stiff and len(worse):
-        other = f"{wording.named(worse[0])} gives {number(errors[worse[0]])}"
-        step = f"Yet wider is no sure cure: {other}."
-        text = f"Poor fit: even on its training rows, {wording.shortfall(on_train=True)}. {step}"
+        near, far = (
+            f"{wording.named(at)} gives {number(errors[at])}" for at in (worse[0], curve.best)
+        )
+        text = f"Poor fit: even on its training rows, {wording.shortfall(on_train=True)}. "
+        text += f"A little wider is worse still ({near}), though {far}."
         return Verdict("poor", text, Tone.BAD)
     return wording.verdict()

@@ -29,7 +29,7 @@ from regtui.scene import Verdict as Verdict
 
 
 class Fit(Validated[LinearModel]):
-    knob = "degree"
+    knob_label = "degree"
 
     def __init__(self, load: Load, request: Request) -> None:
         self.source = source = load(request)

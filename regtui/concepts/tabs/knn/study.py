@@ -46,7 +46,7 @@ def _answers(train: Sample, queries: Sample, classify: bool, *, tick: Tick) -> M
 
 
 class Neighbours(Validated[Memory]):
-    knob = "k ="
+    knob_label = "k ="
 
     def __init__(
         self, request: Request, data: Dataset, classify: bool, truth: Truth | None = None

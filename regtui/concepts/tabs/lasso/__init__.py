@@ -34,7 +34,7 @@ CONCEPT = Concept(
             "Your table: every feature standardised, the error cross-validated.",
             table.TableWeights,
             [LAMBDA, SEED],
-            limits=table.limits,
+            limits=lambda asked: [table.penalty_for(asked.table)],
             luck="best_lambda",
             needs=A_TABLE,
         ),

@@ -19,6 +19,7 @@ from regtui.engine.models.lasso import soft_threshold
 from regtui.engine.round_numbers import evenly, one_two_five
 from regtui.engine.sweeps.lasso_path import LassoPath, lasso_path
 from regtui.engine.sweeps.penalties import ridge_weights
+from regtui.engine.validation.diagnosis import Diagnosis
 from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Verdict, View
 from regtui.spelling import number
 
@@ -140,9 +141,12 @@ class Sparse(_Compared):
         else:
             l1 = f"L1 sets {_some_of(zeros(self.l1[useless]), 7)} useless weights to exactly 0"
             l1 += f", and {_some_of(lost, 3)} real ones" if lost else ""
+        shrunk = " The tax shrinks the real weights too far." * (
+            wording.diagnosis is Diagnosis.UNDERFIT
+        )
         return wording.verdict(
-            f"{l1}. L2 zeroes {zeros(self.l2) or 'none'}. "
-            f"L1's error on new rows is {number(self.l1_error)}, {wording.standing()}."
+            f"L1's error on new rows is {number(self.l1_error)}, {wording.standing()}.{shrunk} "
+            f"{l1}. L2 zeroes {zeros(self.l2) or 'none'}."
         )
 
     def notes(self) -> list[str]:

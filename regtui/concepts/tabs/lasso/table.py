@@ -37,7 +37,7 @@ _VERDICT_WIDTH = 220
 
 
 @cached(2)
-def _penalty_control(selection: Selection) -> Number[float]:
+def penalty_for(selection: Selection) -> Number[float]:
     """The range of λ needs only the target, which keeps it quick."""
     values = in_safe_units(filled(selection.table.column(selection.target).values))[0]
     if not (scale := penalty_bound(values)):
@@ -45,10 +45,6 @@ def _penalty_control(selection: Selection) -> Number[float]:
     steps = one_two_five(0.01 * scale / math.sqrt(len(values)), 2.5 * scale)
     opening = max(step for step in steps if step <= 0.05 * scale)
     return replace(LAMBDA, default=opening, high=steps[-1], steps=(0.0, *steps))
-
-
-def limits(request: Request) -> list[Number[float]]:
-    return [_penalty_control(request.table)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +82,7 @@ def _curve(folds: lasso_table.CrossValidation, fits: WholeFits, *penalties: floa
 
 
 class TableWeights(Flexibility):
-    knob = "λ"
+    knob_label = "λ"
 
     def __init__(self, request: Request) -> None:
         self.selection = request.table
@@ -107,7 +103,7 @@ class TableWeights(Flexibility):
         quick = len(data.names) <= _QUICK_COLUMNS and data.features.size <= _QUICK_CELLS
         tick, seed = silent if quick else request.tick, request.settings[SEED]
         self.penalty = request.settings[LAMBDA]
-        self.steps = _penalty_control(self.selection).steps
+        self.steps = penalty_for(self.selection).steps
         self.fitted = _fit(data, tick=stage(tick, 1, 5))
         folds = _validate(data, seed, tick=stage(tick, 2, 5, 3))
         self.l1 = self.fitted.lasso.path.at(np.array([self.penalty]))[0]

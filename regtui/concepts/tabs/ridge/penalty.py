@@ -21,7 +21,7 @@ TAX = "The tax on large weights: 0 is none, and more makes the model stiffer."
 class Penalised(Validated[LinearModel]):
     """Ridge at one λ, among fine steps over the control's range that hold every key step."""
 
-    knob = "λ"
+    knob_label = "λ"
 
     def __init__(
         self,

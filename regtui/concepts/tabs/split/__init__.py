@@ -4,29 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from regtui.concepts import sources, table_source
-from regtui.concepts.concept import ONE_FEATURE, Concept, Request, Scenario
-from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE, Source
+from regtui.concepts.concept import ONE_FEATURE, Concept, Scenario
+from regtui.concepts.concept import Request as Request
+from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE
+from regtui.concepts.sources import Source as Source
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.split.choose import BY, Choose
 from regtui.concepts.tabs.split.holdout import HELD, SHUFFLE, Holdout
 from regtui.concepts.tabs.split.kfold import FOLDS, KFold
-from regtui.controls import SEED, Number
+from regtui.controls import SEED
+from regtui.controls import Number as Number
 
 _CUBIC = DEGREE.opening_at(3)
 _POINTS = replace(POINTS, help="How many points there are to share out.", default=30, low=4)
-
-
-def _hundred_rows(request: Request) -> Source:
-    """Always the same rows, so that only the shuffle changes with the seed."""
-    return sources.sine_source(100, 0.2, 0)
-
-
-def _folds_for_points(request: Request) -> list[Number[int]]:
-    return [FOLDS.up_to(request.settings[POINTS])]
-
-
-def _folds_for_table(request: Request) -> list[Number[int]]:
-    return [FOLDS.up_to(len(table_source.prepared_curve(request)))]
 
 
 CONCEPT = Concept(
@@ -36,7 +26,8 @@ CONCEPT = Concept(
         Scenario(
             "holdout",
             "Shuffle 100 rows once: some train, some validate, some wait as the test.",
-            partial(Holdout, _hundred_rows),
+            # Always the same rows, so that only the shuffle changes with the seed.
+            partial(Holdout, lambda _: sources.sine_source(100, 0.2, 0)),
             [SHUFFLE, _CUBIC, HELD],
             luck="val_error",
         ),
@@ -45,7 +36,7 @@ CONCEPT = Concept(
             "Cut the rows into folds, and let each fold take a turn as validation.",
             partial(KFold, SINE.load),
             [FOLDS, _CUBIC, _POINTS, NOISE, SEED],
-            limits=_folds_for_points,
+            limits=lambda asked: [FOLDS.up_to(asked.settings[POINTS])],
             luck="cv_error",
         ),
         Scenario(
@@ -59,7 +50,7 @@ CONCEPT = Concept(
             "Your table: every row is in one fold, and each fold validates in turn.",
             partial(KFold, table_source.whole_table),
             [FOLDS, _CUBIC, SEED],
-            limits=_folds_for_table,
+            limits=lambda asked: [FOLDS.up_to(len(table_source.prepared_curve(asked)))],
             luck="best_degree",
             needs=ONE_FEATURE,
             repeats="kfold",

@@ -59,7 +59,7 @@ def _brief(score: float) -> str:
 
 
 class KFold(Flexibility):
-    knob = "degree"
+    knob_label = "degree"
 
     def __init__(self, load: Load, request: Request) -> None:
         self.source = load(request)
