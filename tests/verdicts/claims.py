@@ -41,6 +41,8 @@ def holds(code, errors, place, noise, pattern=0.5):
             return risk > 1.5 * noise or risk - noise > 0.15 * pattern
         case "unlucky" | "middling":
             return 1.05 * min(risks) < risk <= min(2 * min(risks), 3 * noise)
+        case "unclear":
+            return risk <= 2 * min(risks)
     raise AssertionError(f"no claim is known for the code {code}")
 
 

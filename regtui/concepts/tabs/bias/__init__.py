@@ -31,8 +31,7 @@ LAMBDA = replace(penalty_control(_TAX, 1e-4, 1e3), high=1e9)
 
 SETS = 300
 _SHOWN = 20
-_TOP = DEGREE.high
-_QUICK_POINTS = range(_TOP + 1, 51)
+_QUICK_POINTS = range(DEGREE.high + 1, 51)
 _TRUTH = true_sine(JUDGED_AT)
 
 
@@ -43,7 +42,7 @@ def decomposed(
     if points not in _QUICK_POINTS:
         tick(0, 1)
     sets = training_sets(SETS, points, noise, np.random.default_rng(seed))
-    return decompose(sets, noise, _TOP, penalty)
+    return decompose(sets, noise, DEGREE.high, penalty)
 
 
 class Bias(Flexibility):
@@ -84,7 +83,7 @@ class Bias(Flexibility):
         return Chart("fits", title, Axis(-1, 1, "x"), Axis(-SINE_REACH, SINE_REACH), series)
 
     def _by_degree(self) -> Chart:
-        parts, degrees = self.parts, np.arange(_TOP + 1)
+        parts, degrees = self.parts, np.arange(DEGREE.high + 1)
         unsure = parts.bias_is_hidden
         series = [
             Series(
@@ -100,20 +99,17 @@ class Bias(Flexibility):
             rough = degrees[unsure], parts.bias_squared[unsure]
             series.insert(1, Series("unsure", Role.FIRST, *rough, "points", "?"))
         if noise := parts.noise_variance:
-            series.insert(0, Series("noise", Role.TRUTH, [0, _TOP], [noise, noise]))
+            series.insert(0, Series("noise", Role.TRUTH, [0, DEGREE.high], [noise, noise]))
         every = np.concatenate([parts.bias_squared, parts.variance, [noise or _TRUTH.var()]])
         y = error_axis(every, _TRUTH.var(), below=3 if noise else 8, above=1)
-        x = Axis(0, _TOP, "degree", whole=True)
+        x = Axis(0, DEGREE.high, "degree", whole=True)
         return Chart("parts", "Parts of the error (log scale)", x, y, series)
 
     def _by_place(self) -> Chart:
+        bias, variance = self.parts.bias_squared_at, self.parts.variance_at
         series = [
-            Series(
-                "bias²", Role.FIRST, JUDGED_AT, self.parts.bias_squared_at[self.degree], "joined"
-            ),
-            Series(
-                "variance", Role.SECOND, JUDGED_AT, self.parts.variance_at[self.degree], "joined"
-            ),
+            Series("bias²", Role.FIRST, JUDGED_AT, bias[self.degree], "joined"),
+            Series("variance", Role.SECOND, JUDGED_AT, variance[self.degree], "joined"),
         ]
         y = Axis(1e-4, 100, log=True, zero=True)
         return Chart("places", "Where the error lies (log scale)", Axis(-1, 1, "x"), y, series)
@@ -128,33 +124,19 @@ class Bias(Flexibility):
         return Bars("sum", "The three parts add up", Axis(0, self.curve.validation[0]), rows)
 
     def verdict(self) -> Verdict:
-        wording, total = self.wording, number(self.error)
+        wording = self.wording
+        result = f"Total error is {number(self.error)}, {wording.standing()}."
         if wording.diagnosis is Diagnosis.GOOD:
-            return Verdict(
-                "good",
-                f"Good balance: bias² {number(self.bias)} and variance {number(self.variance)} "
-                f"leave a total error of {total}, {wording.standing()}.",
-                Tone.GOOD,
-            )
+            parts = f"bias² is {number(self.bias)} and variance {number(self.variance)}"
+            return Verdict("good", f"Good balance: {parts}. {result}", Tone.GOOD)
         if wording.diagnosis is Diagnosis.POOR and wording.near_best:
-            return wording.verdict(
-                f"{wording.shortfall()}. Total error is {total}, {wording.standing()}."
-            )
+            return wording.verdict(f"{wording.shortfall()}. {result}")
         # Here the parts of the error are measured, so they name the fault.
-        code, fault = (
-            (
-                "underfit",
-                "bias than variance: the mean fit misses the truth by more than the fits differ",
-            )
-            if self.bias > self.variance
-            else (
-                "overfit",
-                "variance than bias: the fits differ by more than their mean misses the truth",
-            )
-        )
-        return Verdict(
-            code, f"More {fault}. Total error is {total}, {wording.standing()}.", Tone.BAD
-        )
+        if self.bias > self.variance:
+            fault = "the mean fit misses the truth by more than the fits differ"
+            return Verdict("underfit", f"More bias than variance: {fault}. {result}", Tone.BAD)
+        fault = "the fits differ by more than their mean misses the truth"
+        return Verdict("overfit", f"More variance than bias: {fault}. {result}", Tone.BAD)
 
     def notes(self) -> list[str]:
         if not self.penalty and (crowded := crowding(self.degree, self.points)):

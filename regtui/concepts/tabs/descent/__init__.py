@@ -47,13 +47,13 @@ _problem = cached(4)(ten_inputs)
 
 @cached(8)
 def _along_widths(
-    settings: tuple[int, float, int], penalty: float, widths: tuple[int, ...], *, tick: Tick
+    problem: tuple[int, float, int], penalty: float, widths: tuple[int, ...], *, tick: Tick
 ) -> tuple[ErrorCurve, list[float]]:
     """Both errors, and ‖w‖, at each width."""
-    data, directions = _problem(*settings)
+    data, directions = _problem(*problem)
     every = sweep(RandomFeatures(directions, penalty), data.train, widths, tick)
-    curve = every.error_curve(data.train, data.validation, true_sum)
-    return curve, [fit.weight_norm for fit in every.fits]
+    norms = [fit.weight_norm for fit in every.fits]
+    return every.error_curve(data.train, data.validation, true_sum), norms
 
 
 class Descent(Study):
@@ -63,12 +63,10 @@ class Descent(Study):
         self.points, self.noise, self.seed = settings[POINTS], settings[NOISE], settings[SEED]
         self.data, directions = _problem(self.points, self.noise, self.seed)
         model = RandomFeatures(directions, self.penalty)
-        self.fit, parts = (
-            model.fit(self.data.train, self.width),
-            (self.data.train, self.data.validation),
-        )
-        self.train, self.error = (model.error(self.fit.predict(rows.x), rows.y) for rows in parts)
-        self.norm = self.fit.weight_norm
+        self.fit = model.fit(self.data.train, self.width)
+        self.said = self.fit.predict(self.data.validation.x)
+        self.train = model.error(self.fit.predict(self.data.train.x), self.data.train.y)
+        self.error, self.norm = model.error(self.said, self.data.validation.y), self.fit.weight_norm
 
     def along_widths(self, penalty: float) -> tuple[ErrorCurve, list[float]]:
         widths = tuple(sorted({*width_steps(self.points), self.width}))
@@ -87,13 +85,11 @@ class Descent(Study):
         widths, x = taxed.knobs, Axis(1, MAX_WIDTH, "width", log=True, whole=True)
         y = error_axis(untaxed.validation, 0.1)
         y = replace(y, low=min(y.low, 0.01), zero=True)  # room for the training error to reach 0
-        errors = error_chart(
+        title, now = (
             f"Error by width, {self.points} points (log)",
-            (x, y),
-            widths,
-            (taxed.train, taxed.validation),
             (self.width, self.train, self.error),
         )
+        errors = error_chart(title, (x, y), widths, (taxed.train, taxed.validation), now)
         norms = [
             Series("‖w‖", Role.FIRST, widths, sizes, "joined"),
             Series("now", Role.FIRST, [self.width], [self.norm], "cursor"),
@@ -110,9 +106,8 @@ class Descent(Study):
         parts = {Role.VALIDATION: self.data.validation, Role.TRAIN: self.data.train}
         clouds = ((role, rows.y, self.fit.predict(rows.x)) for role, rows in parts.items())
         x = around(np.append(self.data.train.y, self.data.validation.y), "true y")
-        return against_truth(
-            "Prediction against true y", x, Axis(1.3 * x.low, 1.3 * x.high), *clouds
-        )
+        y = Axis(1.3 * x.low, 1.3 * x.high)
+        return against_truth("Prediction against true y", x, y, *clouds)
 
     def verdict(self) -> Verdict:
         (taxed, sizes), (untaxed, _) = map(self.along_widths, (self.penalty, 0.0))
@@ -133,9 +128,7 @@ class Descent(Study):
             f"cost = {number(squares)} + {penalty} × {number(self.norm)}² = "
             f"{number(squares + self.penalty * self.norm**2)}, with {width} weights "
             f"for {self.points} points",
-            error_sum(
-                self.fit.predict(self.data.validation.x), self.data.validation.y, "validation"
-            ),
+            error_sum(self.said, self.data.validation.y, "validation"),
         ]
         code = f"""\
 import numpy as np

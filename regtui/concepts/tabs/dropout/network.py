@@ -164,37 +164,24 @@ class DroppedNetwork(Study):
                 f"pass, against a steady {number(self.eval_error)} in eval mode.",
                 Tone.BAD,
             )
-        error, train, plain = number(self.error), number(self.train_error), number(self.plain_error)
-        curve = self.run.error_curve()
-        found, low = diagnose(curve, -1), f"{number(curve.validation.min())} at epoch {curve.best}"
-        ratio = self.error / self.plain_error
-        beside = (
-            "below" if ratio < 1 / SLIGHT else "above" if ratio > SLIGHT else "about the same as"
-        )
-        result = (
-            f"with {self.treatment or 'no dropout and no decay'}, validation loss ends at {error}"
-        )
-        result += "." if self.run is self.plain else f", {beside} the plain run's {plain}."
+        curve, ratio = self.run.error_curve(), self.error / self.plain_error
+        beside = "below" if ratio < 1 / SLIGHT else "above" if ratio > SLIGHT else "level with"
+        rival = f", {beside} the plain run's {number(self.plain_error)}" if self.treatment else ""
+        treatment = self.treatment or "no dropout and no decay"
+        result = f"with {treatment}, validation loss ends at {number(self.error)}{rival}."
+        found, train = diagnose(curve, -1), f"training loss is {number(self.train_error)}"
         best = min(float(curve.validation.min()), float(self.plain.validation_loss.min()))
         if found is Diagnosis.GOOD and self.error <= NEAR * best:
             text = f"Good fit: {result} No epoch did much better ({number(best)} at best)."
             return Verdict("good", text, Tone.GOOD)
         # Worse on its own rows than the best epoch of either run was on new ones.
         if self.train_error > best:
-            toss = f"where a coin toss scores {number(COIN_TOSS)}"
-            return Verdict(
-                "underfit",
-                f"Underfitting: {result} Even training loss is {train}, {toss}.",
-                Tone.BAD,
-            )
+            toss = f"a coin toss scores {number(COIN_TOSS)}"
+            return Verdict("underfit", f"Underfitting: {result} Even {train}; {toss}.", Tone.BAD)
         if found is Diagnosis.OVERFIT:
-            text = (
-                f"Overfitting: {result} It has climbed from {low}, while training loss is {train}."
-            )
-            return Verdict("overfit", text, Tone.BAD)
-        return Verdict(
-            "middling", f"Middling: {result} The best epoch of either run gave {number(best)}."
-        )
+            climb = f"It has climbed from {number(curve.validation.min())} at epoch {curve.best}"
+            return Verdict("overfit", f"Overfitting: {result} {climb}, while {train}.", Tone.BAD)
+        return Verdict("middling", f"Middling: {result} Stopping early gave {number(best)}.")
 
     def notes(self) -> list[str]:
         if self.training_mode and not self.rate:

@@ -10,11 +10,12 @@ from regtui.concepts.tabs.knn.study import Neighbours
 from regtui.controls import SEED
 from regtui.engine.experiments import datasets
 from regtui.engine.models.neighbours import nearest
-from regtui.engine.rows import Dataset, Sample
+from regtui.engine.rows import Sample
 from regtui.scene import Cell, Role, Series, Table, View
 from regtui.spelling import number
 
 _MOST_LISTED = 12
+_moons = cached(4)(datasets.moons)
 _PLANE = Sample(PLANE, np.zeros(len(PLANE)))
 
 
@@ -61,11 +62,6 @@ model = KNeighborsRegressor({self.k}, metric="precomputed").fit(distances(x), y)
 print(np.mean((model.predict(distances(x_val)) - y_val) ** 2))"""
         formula = [f"prediction at {self.source.x_axis.label} = {asked[0]:.4g}: {answer}"]
         return WorkedExample(formula, code, "val_error")
-
-
-@cached(4)
-def _moons(seed: int) -> Dataset:
-    return datasets.moons(seed)
 
 
 class Moons(Neighbours):

@@ -83,10 +83,8 @@ class _Compared(Study):
         ]
 
     def worked_example(self) -> WorkedExample:
-        train = self.problem.train
-        l1_squares, l2_squares = len(train) * self.problem.train_errors(
-            np.stack([self.l1, self.l2])
-        )
+        errors = self.problem.train_errors(np.stack([self.l1, self.l2]))
+        l1_squares, l2_squares = len(self.problem.train) * errors
         formula = [
             weights.l1_loss(l1_squares, self.l1, self.penalty),
             weights.l2_loss(l2_squares, self.l2, self.penalty),
@@ -141,11 +139,10 @@ class Sparse(_Compared):
         else:
             l1 = f"L1 sets {_some_of(zeros(self.l1[useless]), 7)} useless weights to exactly 0"
             l1 += f", and {_some_of(lost, 3)} real ones" if lost else ""
-        shrunk = " The tax shrinks the real weights too far." * (
-            wording.diagnosis is Diagnosis.UNDERFIT
-        )
+        if wording.diagnosis is Diagnosis.UNDERFIT:
+            l1 = f"The tax shrinks the real weights too far. {l1}"
         return wording.verdict(
-            f"L1's error on new rows is {number(self.l1_error)}, {wording.standing()}.{shrunk} "
+            f"L1's error on new rows is {number(self.l1_error)}, {wording.standing()}. "
             f"{l1}. L2 zeroes {zeros(self.l2) or 'none'}."
         )
 
@@ -196,13 +193,11 @@ class Orthonormal(_Compared):
         if self.penalty == 0:
             return Verdict("unpenalised", "At λ 0 there is no tax: both keep the true weights.")
         count = zeros(self.l1)
-        code, outcome = (
-            ("shrunk", "none has got there yet")
-            if count == 0
-            else ("sparse", f"{count} of the 3 {'is' if count == 1 else 'are'} now exactly 0")
-            if self.l1.any()
-            else ("empty", "all 3 are now exactly 0, so it predicts 0 for every row")
-        )
+        code, outcome = "sparse", f"{count} of the 3 {'is' if count == 1 else 'are'} now exactly 0"
+        if count == 0:
+            code, outcome = "shrunk", "none has got there yet"
+        elif count == 3:
+            code, outcome = "empty", "all 3 are now exactly 0, so it predicts 0 for every row"
         return Verdict(
             code,
             f"L2 divides every weight by {show(1 + self.penalty)}, so none ever reaches 0. "

@@ -155,10 +155,7 @@ class TableWeights(Flexibility):
 
     def bars(self, order: Sequence[int], axis: Axis) -> Bars:
         rows = [
-            (
-                shortened(self.data.names[j], 16),
-                [Bar(float(self.l1[j]), L1), Bar(float(self.l2[j]), L2)],
-            )
+            (shortened(self.data.names[j], 16), [Bar(self.l1[j], L1), Bar(self.l2[j], L2)])
             for j in order[:_MOST_BARS]
         ]
         return Bars("weights", "Weights, in order of entry", axis, rows, ("L1", "L2"), self.cut)

@@ -41,10 +41,7 @@ class RidgeCurve(Penalised):
     def _weights(self) -> Bars:
         pairs = zip(self.fit.weights, self.unpenalised.weights, strict=True)
         rows = [
-            (
-                f"x^{power}" if power > 1 else "x",
-                [Bar(float(now), Role.MODEL), Bar(float(free), Role.RIVAL)],
-            )
+            (f"x^{power}" if power > 1 else "x", [Bar(now, Role.MODEL), Bar(free, Role.RIVAL)])
             for power, (now, free) in enumerate(pairs, 1)
         ]
         reach = self.unpenalised.max_weight or 1.0
