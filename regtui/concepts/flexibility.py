@@ -42,7 +42,8 @@ class Flexibility(Study):
             spaced = np.geomspace(1, len(places), 100).round().astype(int) - 1
             places = np.union1d(spaced, [curve.best])
         errors = curve.train[places], curve.validation[places]
-        floor = curve.noise.validation if curve.noise else None
+        # With fresh rows, the noise is theirs, and the folds can fall below it.
+        floor = curve.noise.validation if curve.noise and not curve.fresh else None
         if self.shares:
             title, y = (
                 f"Wrong labels by {x.label}",

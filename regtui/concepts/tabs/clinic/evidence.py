@@ -26,6 +26,11 @@ def figures(case: Case) -> list[Figure]:
     ]
 
 
+def _top(original: Case, case: Case) -> float:
+    """The first epochs, or a guess, can be so bad that they would squash the part that matters."""
+    return max(min(original.baseline, 3 * original.live), original.live, case.live)
+
+
 def curves(name: str, title: str, case: Case, original: Case) -> Chart:
     """A case's curves, on axes that the `original` sets unless a cure goes off them."""
     last, floor = original.setup.epochs, original.floor
@@ -35,8 +40,7 @@ def curves(name: str, title: str, case: Case, original: Case) -> Chart:
         Series("validation", Role.VALIDATION, case.epochs, case.validation_curve, "joined"),
         Series("live", Role.TEST, [case.setup.epochs], [case.live], "points"),
     ]
-    # The first epochs are far worse than any result, and would squash the part that matters.
-    top = 1.2 * max(min(original.baseline, 3 * original.live), original.live, case.live)
+    top = 1.2 * _top(original, case)
     return Chart(name, title, Axis(1, last, "epoch", log=True), Axis(0, top), series)
 
 
@@ -59,8 +63,7 @@ def bars(case: Case) -> Bars:
     )
     caption = f"{counted(setup.weights, 'weight')}, {setup.rows} training rows. {penalty}"
     rows = [(label, [bar]) for label, bar in _errors(case)]
-    axis = Axis(0, max(case.baseline, case.live))
-    return Bars("errors", "Final errors", axis, rows, caption=caption)
+    return Bars("errors", "Final errors", Axis(0, _top(case, case)), rows, caption=caption)
 
 
 def before_and_after(before: Case, after: Case, change: str) -> Bars:
@@ -68,7 +71,7 @@ def before_and_after(before: Case, after: Case, change: str) -> Bars:
         (label, [old, new])
         for (label, old), (_, new) in zip(_errors(before), _errors(after), strict=True)
     ]
-    axis = Axis(0, max(before.baseline, before.live, after.live))
+    axis = Axis(0, _top(before, after))
     return Bars("errors", "Final errors", axis, rows, ("before", "after"), change)
 
 

@@ -152,8 +152,9 @@ class Growth(Validated[LinearModel]):
         )
         if is_negligible(self.curve, self.error):
             return super().verdict()
-        if plenty.noise is None and is_poor(plenty, plenty.validation.min()):
-            return Verdict("poor", f"Little to learn: try another feature. {even}", Tone.BAD)
+        if plenty.noise is None and is_poor(plenty, min(self.end, NEAR * plenty.validation.min())):
+            guess = f"A constant guess scores {number(plenty.constant.validation)}."
+            return Verdict("poor", f"Little to learn from this feature. {even} {guess}", Tone.BAD)
         if at_end is Diagnosis.UNCLEAR:
             return Verdict("unclear", f"Too few validation rows to judge this degree. {even}")
         if at_end is Diagnosis.UNDERFIT and follows_its_rows(self.curve, self.place):
