@@ -45,10 +45,8 @@ class Flexibility(Study):
         # With fresh rows, the noise is theirs, and the folds can fall below it.
         floor = curve.noise.validation if curve.noise and not curve.fresh else None
         if self.shares:
-            title, y = (
-                f"Wrong labels by {x.label}",
-                Axis(0, 1.05 * np.max(errors) or 1, percent=True),
-            )
+            title = f"Wrong labels by {x.label}"
+            y = Axis(0, 1.05 * np.max(errors) or 1, percent=True)
         title, y = title or f"Error by {x.label} (log scale)", y or valley_axis(*errors, floor)
         now = self.setting, self.train, self.error
         return error_chart(title, (x, y), curve.knobs[places], errors, now, floor)

@@ -61,6 +61,10 @@ def fit(seed):
         )
 
 
+def sine_settings(degree, points, noise, seed):
+    return {"scenario": "sine", "degree": degree, "points": points, "noise": noise, "seed": seed}
+
+
 def ridge(seed):
     penalties = [float(f"{d}e{power}") for power in range(2, -6, -1) for d in (5, 2, 1)] + [0.0]
     for (points, noise), degree in zip(
@@ -68,13 +72,7 @@ def ridge(seed):
     ):
         model = partial(lambda x, y, p, d: truth.polynomial(x, y, d, p), d=degree)
         errors = truth.on_sine(model, penalties, points, noise, seed)
-        given = {
-            "scenario": "sine",
-            "degree": degree,
-            "points": points,
-            "noise": noise,
-            "seed": seed,
-        }
+        given = sine_settings(degree, points, noise, seed)
         for settings, code, true in along("ridge", "lambda", penalties, errors, noise**2, **given):
             # A degree that is too stiff for the sine is underfit, though no λ does better.
             yield settings, code, true or (code == "underfit" and degree < 3)
@@ -83,13 +81,7 @@ def ridge(seed):
 def fit_and_ridge_agree(seed):
     for points, noise in SINES:
         for degree in range(10):
-            given = {
-                "scenario": "sine",
-                "degree": degree,
-                "points": points,
-                "noise": noise,
-                "seed": seed,
-            }
+            given = sine_settings(degree, points, noise, seed)
             codes = {said(tab, **given)[0] for tab in ("fit", "ridge")}
             yield given, "/".join(sorted(codes)), codes != {"underfit", "overfit"}
 

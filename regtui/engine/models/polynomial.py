@@ -26,9 +26,10 @@ def fit_polynomial(x: Vector, y: Vector, degree: int, penalty: float = 0.0) -> V
     """
     if x.ndim > 1:  # a row for each of several training sets
         return np.array([fit_polynomial(*one, degree, penalty) for one in zip(x, y, strict=True)])
-    centre, mean = powers(x, degree).mean(axis=0), y.mean()
+    features = powers(x, degree)
+    centre, mean = features.mean(axis=0), y.mean()
     # Least squares, where the penalty is one more row for each weight, that wants it to be 0.
-    rows = np.vstack([powers(x, degree) - centre, np.sqrt(penalty) * np.eye(degree)])
+    rows = np.vstack([features - centre, np.sqrt(penalty) * np.eye(degree)])
     wanted = np.append(y - mean, np.zeros(degree))
     # If only one fit is best, units cannot change it, and these keep x⁹ from drowning x.
     one_best = penalty > 0 or degree < len(np.unique(x))

@@ -7,11 +7,9 @@ import numpy as np
 from regtui.concepts.axes import error_axis
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Concept, Request, Scenario, WorkedExample
-from regtui.concepts.concept import Study as Study
 from regtui.concepts.flexibility import Flexibility
 from regtui.concepts.sources import DEGREE, NOISE, POINTS, SINE_REACH, crowding, penalty_control
 from regtui.controls import SEED
-from regtui.controls import Number as Number
 from regtui.engine.experiments.bias_variance import (
     JUDGED_AT,
     Decomposition,
@@ -20,11 +18,9 @@ from regtui.engine.experiments.bias_variance import (
 )
 from regtui.engine.experiments.datasets import true_sine
 from regtui.engine.progress import Tick
-from regtui.engine.round_numbers import one_two_five as one_two_five
 from regtui.engine.validation.diagnosis import Diagnosis
 from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, Tone, Verdict, View
 from regtui.spelling import number
-from regtui.spelling import times as times
 
 _TAX = "A tax on large weights. It trades variance for bias; 0 is no tax."
 LAMBDA = replace(penalty_control(_TAX, 1e-4, 1e3), high=1e9)

@@ -1,11 +1,8 @@
 """Data: more of it cures variance, not bias, and made-up data must keep its label."""
 
-from regtui.concepts import sources as sources
-from regtui.concepts import table_source as table_source
 from regtui.concepts.concept import Concept, Scenario
 from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE
 from regtui.concepts.table_source import TABLE
-from regtui.concepts.tabs.data import growth as growth
 from regtui.concepts.tabs.data.augmentation import AUGMENT, SPECKLE, Augmentation
 from regtui.concepts.tabs.data.delivery import ORDERS, ORDERS_DEGREE, MoreOrders
 from regtui.concepts.tabs.data.growth import ROWS, Growth, rows_for_table

@@ -14,11 +14,8 @@ from regtui.concepts.tabs.descent.verdict import judge_width
 from regtui.concepts.verdicts import Wording
 from regtui.controls import SEED, Number, show
 from regtui.engine.experiments.datasets import MAX_WIDTH, ten_inputs, true_sum
-from regtui.engine.models.linear import LinearModel as LinearModel
 from regtui.engine.models.random_features import RandomFeatures
 from regtui.engine.progress import Tick
-from regtui.engine.round_numbers import one_two_five as one_two_five
-from regtui.engine.rows import Sample as Sample
 from regtui.engine.sweeps.sweep import sweep
 from regtui.engine.validation.error_curve import ErrorCurve
 from regtui.scene import Axis, Chart, Figure, Role, Series, Verdict, View
@@ -85,10 +82,8 @@ class Descent(Study):
         widths, x = taxed.knobs, Axis(1, MAX_WIDTH, "width", log=True, whole=True)
         y = error_axis(untaxed.validation, 0.1)
         y = replace(y, low=min(y.low, 0.01), zero=True)  # room for the training error to reach 0
-        title, now = (
-            f"Error by width, {self.points} points (log)",
-            (self.width, self.train, self.error),
-        )
+        title = f"Error by width, {self.points} points (log)"
+        now = self.width, self.train, self.error
         errors = error_chart(title, (x, y), widths, (taxed.train, taxed.validation), now)
         norms = [
             Series("‖w‖", Role.FIRST, widths, sizes, "joined"),

@@ -25,10 +25,8 @@ def judge_width(
     fits = f"training error is {number(wording.train)}" if wording.train else exact
     result = f"validation error is {error}, {wording.standing()}."
 
-    stiff, held_down = (
-        found is Diagnosis.UNDERFIT,
-        errors.min() > NEAR**2 * untaxed.validation.min(),
-    )
+    stiff = found is Diagnosis.UNDERFIT
+    held_down = errors.min() > NEAR**2 * untaxed.validation.min()
     # Features are too few only if more of them help, all the way to twice as many.
     worse = np.flatnonzero((widths > width) & (widths <= 2 * width) & (errors > wording.error))
     tax = f"λ {show(penalty)}"

@@ -7,10 +7,6 @@ from regtui.concepts.tabs.dropout.controls import DECAY, MODE, RATE
 from regtui.concepts.tabs.dropout.mask import FourUnits
 from regtui.concepts.tabs.dropout.network import DroppedNetwork
 from regtui.controls import SEED
-from regtui.controls import Choice as Choice
-from regtui.controls import Number as Number
-from regtui.engine.round_numbers import evenly as evenly
-from regtui.engine.round_numbers import one_two_five as one_two_five
 
 CONCEPT = Concept(
     "dropout",

@@ -5,27 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from regtui.concepts import sources as sources
-from regtui.concepts import table_source as table_source
-from regtui.concepts.cache import cached as cached
 from regtui.concepts.concept import Concept, Request, Scenario, WorkedExample
-from regtui.concepts.concept import Study as Study
-from regtui.concepts.error_chart import error_chart as error_chart
-from regtui.concepts.error_chart import error_figures as error_figures
-from regtui.concepts.error_chart import valley_axis as valley_axis
 from regtui.concepts.flexibility import Validated
 from regtui.concepts.polynomial_page import error_sum, polynomial_code, written_out
 from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE, Load, crowding
-from regtui.concepts.sources import Source as Source
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.fit.at import AT, AT_KM, AT_ZIGZAG, at_for_table
 from regtui.concepts.tabs.fit.zigzag import ZIGZAG_DEGREE, Zigzag
 from regtui.controls import SEED, show
 from regtui.engine.models.linear import LinearModel
-from regtui.engine.progress import Tick as Tick
-from regtui.scene import Axis as Axis
 from regtui.scene import Figure, Role, Series, View
-from regtui.scene import Verdict as Verdict
 
 
 class Fit(Validated[LinearModel]):

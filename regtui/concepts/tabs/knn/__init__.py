@@ -1,7 +1,5 @@
 """k nearest neighbours: with k = 1 a model is pure memory, and with k = all, a constant."""
 
-from regtui.concepts import sources as sources
-from regtui.concepts import table_source as table_source
 from regtui.concepts.concept import A_TABLE, Concept, Request, Scenario
 from regtui.concepts.sources import DELIVERY, NOISE, POINTS, SINE
 from regtui.concepts.table_source import TABLE

@@ -14,7 +14,6 @@ from regtui.concepts.tabs.leaks.overlap import (
 )
 from regtui.concepts.tabs.leaks.peeking import Encoding, FeatureSelection, Scaling, Tuning
 from regtui.controls import SEED, Control
-from regtui.controls import Number as Number
 from regtui.engine.experiments.leaks import mismatch, overlap, peeking
 
 

@@ -3,9 +3,7 @@
 from functools import partial
 
 from regtui.concepts import sources
-from regtui.concepts import table_source as table_source
 from regtui.concepts.concept import Concept
-from regtui.concepts.concept import Scenario as Scenario
 from regtui.concepts.sources import DELIVERY, NOISE, POINTS, SINE, penalty_control
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.ridge.curve import RidgeCurve

@@ -1,4 +1,4 @@
-"""What every ridge scenario shares: the λ control, and one λ's place on a fine grid of them."""
+"""What every ridge scenario shares: one λ's place on a fine grid of them."""
 
 import numpy as np
 

@@ -5,15 +5,12 @@ from functools import partial
 
 from regtui.concepts import sources, table_source
 from regtui.concepts.concept import ONE_FEATURE, Concept, Scenario
-from regtui.concepts.concept import Request as Request
 from regtui.concepts.sources import DEGREE, DELIVERY, NOISE, POINTS, SINE
-from regtui.concepts.sources import Source as Source
 from regtui.concepts.table_source import TABLE
 from regtui.concepts.tabs.split.choose import BY, Choose
 from regtui.concepts.tabs.split.holdout import HELD, SHUFFLE, Holdout
 from regtui.concepts.tabs.split.kfold import FOLDS, KFold
 from regtui.controls import SEED
-from regtui.controls import Number as Number
 
 _CUBIC = DEGREE.opening_at(3)
 _POINTS = replace(POINTS, help="How many points there are to share out.", default=30, low=4)
