@@ -16,7 +16,7 @@ def scene(tab, **settings):
 
 
 def test_a_fit_that_reaches_the_noise_is_not_called_underfit():
-    assert scene("fit", degree=5, seed=21).verdict.code != "underfit"
+    assert scene("fit", degree=5, seed=21).verdict.code == "overfit"
 
 
 def test_a_negligible_error_is_good_even_far_from_the_best():
@@ -37,12 +37,16 @@ def test_verdicts_agree_with_the_numbers(seed):
     scenes = [scene("fit", degree=degree, seed=seed) for degree in range(16)]
     validation = datasets.sine(seed=seed).validation
     floor = np.mean((np.sin(np.pi * validation.x) - validation.y) ** 2)
-    best = min(result.values["val_error"] for result in scenes)
-    for result in scenes:
+    errors = [result.values["val_error"] for result in scenes]
+    best, train = min(errors), datasets.sine(seed=seed).train
+    train_floor = np.mean((np.sin(np.pi * train.x) - train.y) ** 2)
+    for degree, result in enumerate(scenes):
         values, code = result.values, result.verdict.code
         assert (code == "good") <= (values["val_error"] <= 1.25 * best)
         assert (code == "good") <= (values["val_error"] <= 2 * floor)
         assert (code == "overfit") <= (values["train_error"] <= 2 * floor)
+        assert (code == "overfit") <= (values["val_error"] > 1.25 * min(errors[: degree + 1]))
+        assert (code == "underfit") <= (values["train_error"] > train_floor)
 
 
 def test_the_best_on_the_curve_is_said_to_be_poor_when_it_is_far_above_the_noise():

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from regtui.concepts.verdicts import Wording
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 from regtui.render.page import verdict_lines
 from regtui.render.theme import Theme
 from regtui.spelling import number
@@ -66,6 +68,16 @@ def test_an_even_k_has_the_free_wins_that_its_note_tells_of(seed):
     errors = np.array([scene.values["train_error"] for scene in scenes])
     assert (errors[1::2] <= errors[:-1:2]).all()
     assert all("free win" in scene.notes[0] for scene in scenes[3:-1:2])
+
+
+def test_barely_beating_a_constant_guess_is_not_a_good_fit():
+    def verdict(guess):
+        errors = np.array([90.0]), np.array([98.0])
+        curve = ErrorCurve(np.array([1]), False, *errors, Errors(guess, guess))
+        return Wording(curve, 0, "degree").verdict()
+
+    assert verdict(100).text.startswith("Little learnt")
+    assert verdict(200).code == "good"
 
 
 @pytest.mark.parametrize("seed", range(8))
