@@ -168,6 +168,8 @@ class Session:
         """Give a column of the table a role: `target`, `feature`, `group` or `time`."""
         table = self._files.table
         assert table is not None
+        if role in ("target", "feature"):
+            table = replace(table, excluded=tuple(c for c in table.excluded if c != name))
         if role == "feature":
             self._curve_feature = name
         elif role == "target":

@@ -6,10 +6,10 @@ from pathlib import Path
 from regtui.cli import console
 from regtui.cli.parser import Parser
 from regtui.concepts.concept import Concept, Files, Scenario
-from regtui.data.tables.table import DataTable, Selection
+from regtui.data.tables.table import DataTable, select
 from regtui.errors import InputError
 
-_COLUMN_FLAGS = ("target", "feature", "test", "group", "time")
+_COLUMN_FLAGS = ("target", "feature", "exclude", "test", "group", "time")
 _MOST_LISTED = 60
 
 
@@ -21,13 +21,10 @@ def add_file_flags(parser: Parser, concept: Concept) -> None:
         parser.flag("table", "your own table, with a header row", "FILE")
         parser.flag("target", "the column to predict", "COL")
         parser.flag("feature", "a column to predict from; may be repeated", "COL", repeated=True)
+        parser.flag("exclude", "a column to leave out; may be repeated", "COL", repeated=True)
         parser.flag("test", "for the leaks tab only: a table of test rows", "FILE")
-        parser.flag(
-            "group", "for the leaks tab only: the column that says who a row belongs to", "COL"
-        )
-        parser.flag(
-            "time", "for the leaks tab only: the column that says when a row happened", "COL"
-        )
+        parser.flag("group", "the column that says who a row belongs to", "COL")
+        parser.flag("time", "the column that says when a row happened", "COL")
 
 
 def _table(path: str) -> DataTable:
@@ -49,13 +46,18 @@ def load_files(flags: argparse.Namespace) -> Files:
             raise InputError(f"--{stray[0]} needs --table FILE")
         return Files()
     table = _table(flags.table)
-    target, group, time = (
-        table.column(given[role]).name if role in given else ""
-        for role in ("target", "group", "time")
-    )
-    features = tuple(dict.fromkeys(table.column(name).name for name in flags.feature or ()))
     test = _table(flags.test) if "test" in given else None
-    return Files(Selection(table, target, features, test, group, time))
+    return Files(
+        select(
+            table,
+            flags.target,
+            flags.feature or (),
+            flags.exclude or (),
+            flags.group,
+            flags.time,
+            test,
+        )
+    )
 
 
 def scenario_for(concept: Concept, files: Files, asked: str | None) -> Scenario | None:

@@ -29,6 +29,7 @@ def command(concept: Concept, request: Request) -> str:
         chosen = request.table
         roles = [("table", chosen.table.name), ("target", chosen.target)]
         roles += [("feature", name) for name in chosen.features]
+        roles += [("exclude", name) for name in chosen.excluded]
         roles += [("test", chosen.test.name if chosen.test else "")]
         roles += [("group", chosen.group), ("time", chosen.time)]
         words += [word for flag, value in roles if value for word in (f"--{flag}", value)]

@@ -68,7 +68,8 @@ def prepare(selection: Selection, *, tick: Tick = silent) -> Prepared:
     kept = [column for column in kept if column.name not in reasons]
     if not kept:
         why = _listed([f"{name} is {reason}" for name, reason in reasons.items()])
-        why = why or "the target is its only column"
+        others = "every other column is excluded" * bool(selection.excluded)
+        why = why or others or "the target is its only column"
         hint = "; --feature keeps an identifier" if IDENTIFIER in reasons.values() else ""
         hint += "".join(f"; {column.doubt}" for column in table.in_doubt[:1] if column in offered)
         raise InputError(f"{table.short_name} has no usable feature: {why}{hint}")
@@ -130,13 +131,15 @@ def target_of(selection: Selection, numeric: bool = False) -> Column:
 
 
 def offered_columns(selection: Selection) -> list[Column]:
-    """The features that the user named or, if none, every column but the target."""
+    """The features that the user named or, if none, every column but the target; less those
+    that the user excluded."""
     table = selection.table
     target = table.column(selection.target)
     named = list(dict.fromkeys(table.column(name) for name in selection.features))
     if target in named:
         raise InputError(f"{target.name} is the target, so it cannot also be a feature")
-    return named or [column for column in table.columns if column is not target]
+    offered = named or [column for column in table.columns if column is not target]
+    return [column for column in offered if column.name not in selection.excluded]
 
 
 def encoded(column: Column) -> dict[str, Vector | Mask]:

@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
@@ -37,6 +38,8 @@ class DataTable:
     """For each row, its line in the file."""
     notes: tuple[str, ...] = ()
     """What reading had to decide: rows skipped, stray words, a column of row labels."""
+    pandas_code: str = ""
+    """Lines that read the same rows and column names into `table`, with pandas as `pd`."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -50,13 +53,18 @@ class DataTable:
         return [column for column in self.columns if column.doubt]
 
     def column(self, name: str) -> Column:
-        """The column of this name, whatever its case or padding."""
+        """The column of this name, whatever its case or padding, if it can be read."""
+        found = self.find(name)
+        if found.doubt:
+            raise InputError(f"{self.short_name}: {found.doubt}")
+        return found
+
+    def find(self, name: str) -> Column:
+        """As `column`, even if its values are in doubt."""
         alike = {folded(column.name): column for column in reversed(self.columns)}
         exact = {column.name: column for column in self.columns}
         wanted = name.strip()
         if found := exact.get(wanted) or alike.get(folded(wanted)):
-            if found.doubt:
-                raise InputError(f"{self.short_name}: {found.doubt}")
             return found
         close = difflib.get_close_matches(folded(wanted), alike, cutoff=0)
         nearest = ", ".join(alike[key].name for key in close)
@@ -76,3 +84,27 @@ class Selection:
     test: DataTable | None = None
     group: str = ""
     time: str = ""
+    excluded: tuple[str, ...] = ()
+    """Columns that no model is offered."""
+
+
+def select(
+    table: DataTable,
+    target: str | None = None,
+    features: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    group: str | None = None,
+    time: str | None = None,
+    test: DataTable | None = None,
+) -> Selection:
+    """The selection that these names spell, as a user typed them."""
+    target, group, time = (
+        "" if name is None else table.column(name).name for name in (target, group, time)
+    )
+    named = tuple(dict.fromkeys(table.column(name).name for name in features))
+    excluded = tuple(dict.fromkeys(table.find(name).name for name in exclude))
+    for name in excluded:
+        if name == target or name in named:
+            role = "the target" if name == target else "a feature"
+            raise InputError(f"{name} is {role}, so it cannot also be excluded")
+    return Selection(table, target, named, test, group, time, excluded)
