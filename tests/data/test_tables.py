@@ -12,6 +12,7 @@ from regtui.data.reading import grid
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from regtui.examples import ORDERS
+from tests.data.same_in_pandas import assert_pandas_agrees
 
 HEADER = ["day", "coût", "town", "n"]
 ROWS = [
@@ -98,9 +99,11 @@ SAME = {
 @pytest.fixture
 def read(tmp_path):
     def read(content, name="t.csv", **options):
+        """Every table that these tests read is also read by its own pandas code."""
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, **options)
+        assert_pandas_agrees(table := read_table(path, **options))
+        return table
 
     return read
 
@@ -313,7 +316,7 @@ def test_a_quote_first_met_far_down_the_file_still_quotes(read):
         (b'{"a": [1, 2]}', "JSON"),
         (b"a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4 has 3 cells"),
         (b'a,b\n1,2\n3,"4\n5,6\n', "line 3 has a quote that is never closed"),
-        (",".join(["c"] * 1001) + "\n" + ",".join(["1"] * 1001), "1,000 columns"),
+        (",".join(["c"] * 10_001) + "\n" + ",".join(["1"] * 10_001), "10,000 columns"),
     ],
     ids=range(13),
 )

@@ -11,15 +11,20 @@ from regtui.data.logs.records import Entries, Records, csv_records, json_records
 from regtui.data.logs.run_log import Curve, Framework, Metric, RunLog
 from regtui.data.logs.timeline import Timeline, find_timeline
 from regtui.data.reading.numbers import LARGEST
-from regtui.data.reading.text import if_large, is_json, quoted, read_text
+from regtui.data.reading.source import read_source
+from regtui.data.reading.text import decode, if_large, is_json, quoted
 from regtui.engine.arrays import Mask, Vector
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 
 
-def read_log(path: Path, *, tick: Tick = silent) -> RunLog:
+def read_log(path: Path, *, encoding: str | None = None, tick: Tick = silent) -> RunLog:
     """Read a log as its framework wrote it, or raise an InputError that names the cause."""
-    text = read_text(path, tick)
+    source = read_source(path, tick)
+    if source.format != "text":
+        raise InputError(f"{source.name} is a {source.format} file, not text; save the log as CSV")
+    text, spelling = decode(source.name, source.raw, encoding)
+    del source
     tick = if_large(text, tick)
     read = json_records if is_json(text) or path.suffix.lower() == ".json" else csv_records
     records = read(path.name, text, tick)
@@ -58,13 +63,14 @@ def read_log(path: Path, *, tick: Tick = silent) -> RunLog:
     if framework == "tensorboard":
         metrics = [_named_by_file(metrics[0], path.stem)]
     tick(100, 100)
+    remarks = [*timeline.notes, *records.notes, *(f"Left out: {why}." for why in left_out[:2])]
     return RunLog(
         str(path),
         framework,
         timeline.unit,
         _default_first(metrics, framework),
         curves[loss][0] if loss and len(curves[loss][0]) else None,
-        (*timeline.notes, *records.notes, *(f"Left out: {why}." for why in left_out[:2])),
+        (*remarks, *spelling.notes),
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regtui.data.reading.header import distinct_names, find_header, is_data, is_units
-from regtui.data.reading.text import MAX_COLUMNS, MAX_ROWS, lines_named, quoted, too_many
+from regtui.data.reading.text import MAX_ROWS, MAX_WIDTH, lines_named, quoted, too_many
 from regtui.engine.arrays import Indices
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
@@ -38,6 +38,28 @@ Numbered = tuple[int, list[str]]
 """A row, after the line on which it starts."""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """Where a grid lies in its file: what another program must be told to find the same cells."""
+
+    header_line: int = 0
+    """The line of the names, or 0 if there are none."""
+    header: Sequence[str] = ()
+    """The cells of that line, as they stand."""
+    width: int = 0
+    places: Sequence[int] = ()
+    """For each column of the grid, its place in a row."""
+    skipped: Sequence[int] = ()
+    """The lines below the header that are no rows, but for those with nothing on them."""
+    wrapped: Sequence[int] = ()
+    """The lines that go on with a cell from the line before."""
+    overhang: bool = False
+    """Whether a row has empty cells past the last name."""
+    padded: bool = False
+    """Whether a cell starts with a space."""
+    escape: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     names: list[str]
@@ -49,12 +71,16 @@ class Grid:
     short_lines: list[int]
     """Lines with fewer cells than the header; the cells that they lack are empty."""
     notes: list[str]
+    layout: Layout = field(default_factory=Layout)
+    word: str = "line"
+    """What `lines` are called."""
 
     def without_last_row(self, why: str) -> Grid:
         """`why` continues "Line 9 …"."""
         columns = [column.rpartition(BETWEEN)[0] for column in self.columns]
-        notes = [*self.notes, f"Line {self.lines[-1]} {why}."]
-        return replace(self, columns=columns, lines=self.lines[:-1], notes=notes)
+        notes = [*self.notes, f"{self.word.title()} {self.lines[-1]} {why}."]
+        layout = replace(self.layout, skipped=[*self.layout.skipped, int(self.lines[-1])])
+        return replace(self, columns=columns, lines=self.lines[:-1], notes=notes, layout=layout)
 
 
 def read_grid(name: str, text: str, tick: Tick) -> Grid:
@@ -66,20 +92,23 @@ def read_grid(name: str, text: str, tick: Tick) -> Grid:
     else:
         dialect = _dialect(name, text)
         delimiter, escape = dialect.delimiter or _ONE_COLUMN, dialect.escapechar or ""
-    if text.count(delimiter, 0, text.find("\n") + 1 or None) > 100 * MAX_COLUMNS:
-        raise too_many(name, MAX_COLUMNS, "columns")
+    if text.count(delimiter, 0, text.find("\n") + 1 or None) > 100 * MAX_WIDTH:
+        raise too_many(name, MAX_WIDTH, "columns")
 
-    rows = _rows(name, text, delimiter, escape, tick)
+    wrapped: list[int] = []
+    rows = _rows(name, text, delimiter, escape, wrapped, tick)
     head: list[Numbered] = []
-    filled = 0
+    filled, blank = 0, []
     for line, row in rows:
         if any(map(str.strip, row)):
-            if len(row) > MAX_COLUMNS + 1 and any(map(str.strip, row[MAX_COLUMNS + 1 :])):
-                raise too_many(name, MAX_COLUMNS, "columns")
-            head.append((line, row[: MAX_COLUMNS + 1]))
+            if len(row) > MAX_WIDTH + 1 and any(map(str.strip, row[MAX_WIDTH + 1 :])):
+                raise too_many(name, MAX_WIDTH, "columns")
+            head.append((line, row[: MAX_WIDTH + 1]))
             if (filled := filled + 1) == _HEAD_ROWS:
                 break
-        elif head and head[-1][1]:
+            continue
+        blank += [line] * bool(row)
+        if head and head[-1][1]:
             head.append((line, []))
     if not head:
         raise InputError(f"{name} holds nothing but separators")
@@ -95,7 +124,15 @@ def read_grid(name: str, text: str, tick: Tick) -> Grid:
             body.add_unusual(line, row)
         if len(body.rows) > body.batch:
             body.pack(keep=5)
-    return body.finish(delimiter)
+    grid = body.finish(delimiter)
+    layout = replace(
+        grid.layout,
+        skipped=sorted([*blank, *grid.layout.skipped]),
+        wrapped=wrapped,
+        padded=delimiter + " " in text or "\n " in text or text[0] == " ",
+        escape=escape,
+    )
+    return replace(grid, layout=layout)
 
 
 def _check_length(name: str, text: str, rows_above: int) -> None:
@@ -119,7 +156,9 @@ def _dialect(name: str, text: str) -> SimpleDialect:
     return dialect
 
 
-def _rows(name: str, text: str, delimiter: str, escape: str, tick: Tick) -> Iterator[Numbered]:
+def _rows(
+    name: str, text: str, delimiter: str, escape: str, wrapped: list[int], tick: Tick
+) -> Iterator[Numbered]:
     lines = chain.from_iterable(_blocks(text, tick))
     reader = csv.reader(
         lines, delimiter=delimiter, escapechar=escape or None, skipinitialspace=True
@@ -130,6 +169,8 @@ def _rows(name: str, text: str, delimiter: str, escape: str, tick: Tick) -> Iter
             if row and _END in row[-1]:
                 break
             yield line, row
+            if reader.line_num > line:
+                wrapped += range(line + 1, reader.line_num + 1)
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -160,15 +201,18 @@ def _start(name: str, head: list[Numbered]) -> tuple[_Body, int]:
     if is_data(header, below):
         notes.append(f"Line {line} holds no names, so the columns are column1, column2, …")
         return _Body(name, [f"column{k + 1}" for k in range(len(header))], notes), place
+    body_header = header
     if below and all(len(row) == len(header) + 1 and row[-1].strip() for row in below):
         # R writes no name above its row labels, which never repeat.
         labels = [row[0] for row in below]
         if len(set(labels)) == len(labels):
             header = ["", *header]
+    unread = []
     if head[place + 1 :] and is_units(head[place + 1][1], below[1:]):
         place += 1
+        unread.append(head[place][0])
         notes.append(f"Line {head[place][0]} holds no numbers; it is skipped as a row of units.")
-    return _Body(name, header, notes), place + 1
+    return _Body(name, header, notes, Layout(line, body_header), unread), place + 1
 
 
 @dataclass
@@ -178,6 +222,8 @@ class _Body:
     name: str
     header: list[str]
     notes: list[str]
+    layout: Layout = field(default_factory=Layout)
+    unread: list[int] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     packed: list[list[str]] = field(default_factory=list)
@@ -190,7 +236,7 @@ class _Body:
 
     def add_unusual(self, line: int, row: list[str]) -> None:
         if not "".join(row).strip():
-            return None
+            return self.unread.extend([line] * bool(row))
         if row[0] == self.header[0] and row == self.header:
             return self._skip("a repeat of the header", line)
         if len(row) != self.width and row[0].lstrip().startswith("#"):
@@ -200,6 +246,8 @@ class _Body:
                 f"{self.name}: line {line} has {len(row)} cells, but the header has {self.width}, "
                 f"so {quoted(extra)} has no column; quote any cell that holds the separator"
             )
+        if len(row) > self.width and not self.layout.overhang:
+            self.layout = replace(self.layout, overhang=True)
         if len(row) < self.width and "".join(self.header[len(row) :]).strip():
             self.short_lines.append(line)
         self.rows.append(row[: self.width] + [""] * (self.width - len(row)))
@@ -207,6 +255,7 @@ class _Body:
         return None
 
     def _skip(self, what: str, line: int) -> None:
+        self.unread.append(line)
         self.skipped.setdefault(what, []).append(line)
 
     def pack(self, keep: int = 0) -> None:
@@ -234,8 +283,8 @@ class _Body:
             )
         names, renamed = distinct_names(self.header)
         used = [k for k, name in enumerate(names) if name or columns[k].strip(BETWEEN + " \t")]
-        if len(used) > MAX_COLUMNS:
-            raise too_many(self.name, MAX_COLUMNS, "columns")
+        if len(used) > MAX_WIDTH:
+            raise too_many(self.name, MAX_WIDTH, "columns")
         skipped = [
             f"Skipped {what} on {lines_named(sorted(at))}." for what, at in self.skipped.items()
         ]
@@ -246,6 +295,7 @@ class _Body:
             delimiter,
             self.short_lines,
             [*self.notes, *renamed, *skipped],
+            replace(self.layout, width=self.width, places=used, skipped=self.unread),
         )
 
     def _ends_in_footer(self) -> bool:

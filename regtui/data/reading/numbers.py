@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -21,11 +21,11 @@ MISSING = frozenset(
 )
 """In lower case, what stands for no value among numbers or dates."""
 
-_MONEY = r"(?:(?:R|US|CA?|AU?)?\$|[€£¥₹]|USD|EUR|GBP|CHF|INR|JPY|kr\.?|zł)"
+MONEY = r"(?:(?:R|US|CA?|AU?)?\$|[€£¥₹]|USD|EUR|GBP|CHF|INR|JPY|kr\.?|zł)"
 _DRESSED = re.compile(
-    rf"(?P<sign>[-+])?(?:{_MONEY} *)?(?P<open>\()?(?:{_MONEY} *)? ?(?P<inner_sign>-)?"
+    rf"(?P<sign>[-+])?(?:{MONEY} *)?(?P<open>\()?(?:{MONEY} *)? ?(?P<inner_sign>-)?"
     r"(?P<digits>[\d.,](?:[\d.,'’\s]*[\d.,])?)(?P<power>[eE][-+]?\d+)?"
-    rf"(?P<last_sign>-)?\s?(?:(?P<percent>%)|{_MONEY})?(?(open)\))",
+    rf"(?P<last_sign>-)?\s?(?:(?P<percent>%)|{MONEY})?(?(open)\))",
     re.ASCII,
 )
 _SPELLINGS = {
@@ -46,6 +46,8 @@ class ParsedColumn:
     values: Vector
     strays: list[int]
     """The rows whose cell is filled but cannot be read this way. Their value is NaN."""
+    mark: str = ""
+    """The decimal mark of its numbers. It is "" if they are plain, as programs write them."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,13 @@ class Doubt:
     def message(self, grid: Grid, place: int) -> str:
         cell = quoted(grid.columns[place].split(BETWEEN)[self.row])
         column = quoted(grid.names[place])
-        return f"line {grid.lines[self.row]} has {cell} in column {column}, which {self.why}"
+        return f"{grid.word} {grid.lines[self.row]} has {cell} in column {column}, which {self.why}"
+
+
+def unambiguous(number: float) -> str:
+    """A number as a cell that reads back the same: 1.234 could be over a thousand, 1.2340 not."""
+    text = repr(number).removesuffix(".0")
+    return text + "0" if text[-4:-3] == "." else text
 
 
 def _strays_allowed(filled: int) -> int:
@@ -110,7 +118,7 @@ def _readings(column: str) -> dict[str, ParsedColumn]:
         return {}
     cells = column.split(BETWEEN)
     tried = {mark: read_cells(cells, partial(_number, mark=mark)) for mark in ".,"}
-    readings = {mark: found for mark, found in tried.items() if found}
+    readings = {mark: replace(found, mark=mark) for mark, found in tried.items() if found}
     if not readings:
         return {}
     fewest = min(len(reading.strays) for reading in readings.values())

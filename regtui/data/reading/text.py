@@ -1,61 +1,82 @@
-"""A file as text, or one line that says why it is none."""
+"""Bytes as text, the limits on any input, and a user's text inside a message."""
 
+import codecs
 import re
-import stat
-from pathlib import Path
+from dataclasses import dataclass
 
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 1_000_000
+MAX_WIDTH = 10_000
+"""The columns of a table."""
 MAX_COLUMNS = 1_000
+"""The names in a JSON log."""
+MAX_CELLS = 20_000_000
+"""As floats these take 160 MB. A file of ordinary numbers reaches MAX_BYTES at about as many."""
 LARGE = 200_000
 """From this many bytes or characters on, reading reports its progress."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = {
-    b"PK\x03\x04": "a workbook or a zip archive; save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
-}
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
 
-def read_text(path: Path, tick: Tick) -> str:
-    """The file's text, with every line ending as a line feed."""
-    raw = _read_bytes(path, tick)
-    for signature, what in _NOT_TEXT.items():
-        if raw.startswith(signature):
-            raise InputError(f"{path.name} is {what}")
+@dataclass(frozen=True)
+class Spelling:
+    """How a file's text was stored."""
 
+    encoding: str = "UTF-8"
+    doubled_returns: bool = False
+    """Whether lines end in CR CR LF, as Python's csv module can write them on Windows."""
+
+    @property
+    def notes(self) -> list[str]:
+        if self.encoding == "UTF-8":
+            return []
+        return [f"The file is read as {self.encoding}; if letters look wrong, give --encoding."]
+
+
+def decode(name: str, raw: bytes, encoding: str | None = None) -> tuple[str, Spelling]:
+    """The text, with every line ending as a line feed."""
+    text, encoding = _detected(name, raw) if encoding is None else _as_told(name, raw, encoding)
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty")
+    spelling = Spelling(encoding, "\r\r\n" in text)
+    for ending in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(ending, "\n")
+    return text, spelling
+
+
+def _detected(name: str, raw: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # The library scores samples as prose, and would take a table's "−1" for "âˆ’1": sample none.
-    match = from_bytes(raw, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
+    # Nor is a cell that says "charset=windows-1252" a declaration.
+    match = from_bytes(
+        raw, steps=1, chunk_size=0, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252")
-    if not text or text.isspace():
-        raise InputError(f"{path.name} is empty")
-    return re.sub(r"\r\r?\n?", "\n", text) if "\r" in text else text
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252; "
+            "if it is in another encoding, name that with --encoding"
+        )
+    return text, _ENCODINGS[match.encoding]
 
 
-def _read_bytes(path: Path, tick: Tick) -> bytes:
+def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
     try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{path} is a folder, not a file")
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path} is a pipe or a device; save its contents to a file first")
-        if status.st_size > MAX_BYTES:
-            raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB")
-        if status.st_size >= LARGE:
-            tick(0, 100)
-        with path.open("rb") as file:
-            return file.read(status.st_size)
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {str(error.strerror).lower()}") from None
+        text = raw.decode(encoding).removeprefix("\ufeff")
+        text.encode()  # a few codecs can leave halves of characters
+    except UnicodeError as error:
+        where = f": byte {error.start + 1:,} does not fit" if hasattr(error, "start") else ""
+        raise InputError(f"{name} is not text in {encoding}{where}") from None
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
+        ) from None
+    if "\0" in text:
+        raise InputError(f"{name} is not text in {encoding}")
+    return text, _ENCODINGS.get(codecs.lookup(encoding).name.replace("-", "_"), encoding)
 
 
 def is_json(text: str) -> bool:
@@ -72,12 +93,27 @@ def too_many(name: str, limit: int, things: str) -> InputError:
     return InputError(f"{name} has more than the limit of {limit:,} {things}")
 
 
+def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse a table past a limit. Its empty cells count, since they take as much memory."""
+    if rows > MAX_ROWS:
+        raise too_many(name, MAX_ROWS, "rows")
+    if columns > MAX_WIDTH:
+        raise too_many(name, MAX_WIDTH, "columns")
+    if rows * columns > MAX_CELLS:
+        most = f"with {columns:,} columns, that is {MAX_CELLS // columns:,} rows"
+        raise too_many(name, MAX_CELLS, f"cells; {most}")
+
+
+def too_large(name: str, when: str = "", limit: int = MAX_BYTES) -> InputError:
+    return InputError(f"{name} is larger than the limit of {limit // 2**20} MB {when}".strip())
+
+
 def quoted(cell: str) -> str:
     """A user's text inside a message: short, and on one line."""
     cell = cell.strip()
     return repr(cell if len(cell) <= 30 else cell[:29] + "…")
 
 
-def lines_named(lines: list[int]) -> str:
+def lines_named(lines: list[int], word: str = "line") -> str:
     """As in "line 7" and "line 7 and 2 more"."""
-    return f"line {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")
+    return f"{word} {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")

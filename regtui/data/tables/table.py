@@ -40,6 +40,10 @@ class DataTable:
     """What reading had to decide: rows skipped, stray words, a column of row labels."""
     pandas_code: str = ""
     """Lines that read the same rows and column names into `table`, with pandas as `pd`."""
+    line_word: str = "line"
+    """What `lines` are called: "row" in a workbook, in Parquet, and in a table from Python."""
+    flags: tuple[str, ...] = ()
+    """The words of a command line that read the file this way again, as `--sheet`, `2024`."""
 
     def __len__(self) -> int:
         return len(self.lines)
