@@ -1,16 +1,19 @@
 """What kind of terminal or pipe regtui was started on, and plain output to it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TextIO
 
 from regtui.engine.progress import Tick
 from regtui.render.theme import Theme
 
 _NARROWEST, _WIDEST = 40, 240
+_TERMINAL = Path("/dev/tty")
 _WINDOWS = sys.platform == "win32"
 
 
@@ -25,7 +28,26 @@ def _is_served() -> bool:
 
 def can_open_app() -> bool:
     capable = os.environ.get("TERM", "xterm" * _WINDOWS) not in ("", "dumb", "unknown")
-    return _is_served() or (capable and is_terminal(sys.stdin) and is_terminal(sys.stdout))
+    return _is_served() or (capable and is_terminal(sys.stdout) and _has_keyboard())
+
+
+def _has_keyboard() -> bool:
+    """Keys come from standard input or, if a file is piped in there, from the terminal itself."""
+    if is_terminal(sys.stdin):
+        return True
+    if not re.search(r"\0--(table|test|log)[\0=]-\0", "\0".join([*sys.argv, ""])):
+        return False
+    try:
+        os.close(os.open(_TERMINAL, os.O_RDWR))
+    except OSError:
+        return False
+    return True
+
+
+def take_back_keyboard() -> None:
+    """Once a piped file has been read, make the terminal standard input again, if there is one."""
+    with suppress(OSError), _TERMINAL.open("r+b", buffering=0) as terminal:
+        os.dup2(terminal.fileno(), sys.stdin.fileno())
 
 
 def _locale_may_be_utf8() -> bool:

@@ -10,6 +10,12 @@ from regtui.data.tables.table import DataTable, select
 from regtui.errors import InputError
 
 _COLUMN_FLAGS = ("target", "feature", "exclude", "test", "group", "time")
+_READING_FLAGS = {
+    "no-header": "text or a workbook",
+    "sheet": "a workbook",
+    "encoding": "text",
+}
+"""Each with the kind of file that it is for."""
 _MOST_LISTED = 60
 
 
@@ -18,35 +24,60 @@ def add_file_flags(parser: Parser, concept: Concept) -> None:
     if "log" in needs:
         parser.flag("log", "your own training log", "FILE")
     if "table" in needs:
-        parser.flag("table", "your own table, with a header row", "FILE")
+        parser.flag("table", "your own table: text, a workbook or Parquet; - reads a pipe", "FILE")
         parser.flag("target", "the column to predict", "COL")
         parser.flag("feature", "a column to predict from; may be repeated", "COL", repeated=True)
         parser.flag("exclude", "a column to leave out; may be repeated", "COL", repeated=True)
         parser.flag("test", "for the leaks tab only: a table of test rows", "FILE")
         parser.flag("group", "the column that says who a row belongs to", "COL")
         parser.flag("time", "the column that says when a row happened", "COL")
+        parser.flag("no-header", "the table's first row is data, not names")
+        parser.flag("sheet", "the sheet of a workbook, if not its first", "NAME")
+    if needs:
+        parser.flag("encoding", "your file's encoding, such as cp1251 or shift-jis", "NAME")
 
 
-def _table(path: str) -> DataTable:
+def _table(path: str, flags: argparse.Namespace) -> DataTable:
     from regtui.data.tables.read import read_table
 
     with console.progress(f"Reading {Path(path).name}") as tick:
-        return read_table(Path(path).expanduser(), tick=tick)
+        return read_table(
+            Path(path).expanduser(),
+            no_header=getattr(flags, "no-header"),
+            sheet=flags.sheet,
+            encoding=flags.encoding,
+            tick=tick,
+        )
 
 
 def load_files(flags: argparse.Namespace) -> Files:
-    given = {name: value for name, value in vars(flags).items() if value is not None}
+    given = {name: value for name, value in vars(flags).items() if value not in (None, False)}
+    piped = [name for name in ("log", "table", "test") if given.get(name) == "-"]
+    if piped[1:]:
+        raise InputError(f"--{piped[0]} and --{piped[1]} cannot both read standard input")
+    files = _files(flags, set(given))
+    if piped:
+        console.take_back_keyboard()
+    return files
+
+
+def _files(flags: argparse.Namespace, given: set[str]) -> Files:
     if "log" in given:
         from regtui.data.logs.read import read_log
 
         with console.progress(f"Reading {Path(flags.log).name}") as tick:
-            return Files(log=read_log(Path(flags.log).expanduser(), tick=tick))
+            log = read_log(Path(flags.log).expanduser(), encoding=flags.encoding, tick=tick)
+        return Files(log=log)
     if "table" not in given:
-        if stray := [name for name in _COLUMN_FLAGS if name in given]:
-            raise InputError(f"--{stray[0]} needs --table FILE")
+        if stray := [name for name in (*_COLUMN_FLAGS, *_READING_FLAGS) if name in given]:
+            raise InputError(f"--{stray[0]} needs --{'table' if 'table' in flags else 'log'} FILE")
         return Files()
-    table = _table(flags.table)
-    test = _table(flags.test) if "test" in given else None
+    table = _table(flags.table, flags)
+    test = _table(flags.test, flags) if "test" in given else None
+    used = table.flags + (() if test is None else test.flags)
+    for name, kind in _READING_FLAGS.items():
+        if name in given and f"--{name}" not in used:
+            raise InputError(f"--{name} is only for {kind}, and {table.short_name} is not that")
     return Files(
         select(
             table,

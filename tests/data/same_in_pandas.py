@@ -1,7 +1,20 @@
-"""Holds a table's pandas code against pandas itself."""
+"""A table as plain lists, and its pandas code held against pandas itself."""
 
 import numpy as np
 import pandas as pd
+
+
+def contents(table):
+    return {
+        column.name: (
+            column.kind,
+            [
+                None if np.isnan(value) else column.words[int(value)] if column.words else value
+                for value in column.values.tolist()
+            ],
+        )
+        for column in table.columns
+    }
 
 
 def assert_pandas_agrees(table):

@@ -12,22 +12,10 @@ import pytest
 from regtui.data.tables.frames import as_table
 from regtui.errors import InputError
 from regtui.examples import ORDERS
+from tests.data.same_in_pandas import contents
 
 NAN = np.nan
 DAYS = ["1970-01-02", None, "1970-01-04"]
-
-
-def contents(table):
-    return {
-        column.name: (
-            column.kind,
-            [
-                None if np.isnan(value) else column.words[int(value)] if column.words else value
-                for value in column.values.tolist()
-            ],
-        )
-        for column in table.columns
-    }
 
 
 def test_a_path_a_frame_and_a_mapping_give_the_same_table():

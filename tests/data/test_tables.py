@@ -311,7 +311,7 @@ def test_a_quote_first_met_far_down_the_file_still_quotes(read):
         (b"sep=,\na (kg, net);b\n1;2\n3;4\n", "splits the header but no row"),
         (bytes(range(256)), "not text"),
         (b"a,b\n1,\x002\n", "not text"),
-        (b"PK\x03\x04rest", "workbook"),
+        (b"PK\x03\x04rest", "damaged"),
         (b"\xd0\xcf\x11\xe0rest", "workbook"),
         (b'{"a": [1, 2]}', "JSON"),
         (b"a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4 has 3 cells"),

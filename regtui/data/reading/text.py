@@ -33,7 +33,7 @@ class Spelling:
     def notes(self) -> list[str]:
         if self.encoding == "UTF-8":
             return []
-        return [f"The file is read as {self.encoding}; if letters look wrong, give --encoding."]
+        return [f"The file is read as {self.encoding}; --encoding can name another encoding."]
 
 
 def decode(name: str, raw: bytes, encoding: str | None = None) -> tuple[str, Spelling]:
@@ -76,7 +76,8 @@ def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise InputError(f"{name} is not text in {encoding}")
-    return text, _ENCODINGS.get(codecs.lookup(encoding).name.replace("-", "_"), encoding)
+    standard = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")
+    return text, _ENCODINGS.get(standard, encoding)
 
 
 def is_json(text: str) -> bool:

@@ -1,7 +1,7 @@
 """A column of cells as numbers, dates or words."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +37,10 @@ def read_column(
 ) -> ReadColumn:
     """One column. What had to be decided about it is added to `notes`."""
     mark = numbers.mark if isinstance(numbers, ParsedColumn) else ""
-    return ReadColumn(_column(grid, place, numbers, notes), grid.columns[place], mark)
+    alias = grid.aliases[place] if grid.aliases else ""
+    return ReadColumn(
+        replace(_column(grid, place, numbers, notes), alias=alias), grid.columns[place], mark
+    )
 
 
 def _column(

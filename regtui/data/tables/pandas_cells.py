@@ -38,9 +38,8 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]
 _ZONE = re.compile(r":\d\d(?:\.\d+)? ?(?:[ap]m ?)?(?:z|utc|gmt|[-+]\d)", re.IGNORECASE)
 _SHAPE = str.maketrans("123456789", "0" * 9)
 _MOST_SHAPES = 200
-_READ_AS_VALUES = re.compile(
-    r"\s*(?:true|false|[-+]?inf(?:inity)?|[-+]?[\d.,]+(?:e[-+]?\d+)?)?\s*", re.I
-)
+_VALUE = re.compile(r"\s*(?:true|false|[-+]?inf(?:inity)?|[-+.,:\de ]+)\s*\Z", re.IGNORECASE)
+"""A cell that pandas might not keep as text."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,11 @@ class Conversion:
     """Whether pandas must be kept from guessing the column's type."""
 
 
-def conversion(read: ReadColumn, decimal: str | None) -> Conversion:
-    """`decimal` is the mark with which pandas reads plain numbers, or None if it reads none."""
+def conversion(read: ReadColumn, decimal: str | None, piecemeal: bool = False) -> Conversion:
+    """`decimal` is the mark with which pandas reads plain numbers, or None if it reads none.
+
+    If it guesses types `piecemeal`, it can find numbers in a column that is mostly words.
+    """
     column = read.column
     missing = np.isnan(column.values)
     if column.kind == "number" and not missing.any() and not read.mark:
@@ -70,8 +72,8 @@ def conversion(read: ReadColumn, decimal: str | None) -> Conversion:
         del value_of[gap]
     if column.kind == "word":
         steps = _word_steps({cell: column.words[int(place)] for cell, place in value_of.items()})
-        guessable = all(map(_READ_AS_VALUES.fullmatch, value_of)) and bool(value_of)
-        return Conversion(gaps, frozenset(value_of), steps, guessable or bool(steps))
+        guessable = bool(value_of) and (any if piecemeal else all)(map(_VALUE.match, value_of))
+        return Conversion(gaps, frozenset(value_of), steps, guessable)
     # Too many stray words to list are left for pandas to fail on.
     unlisted = len(gaps) > _MOST_LISTED
     gaps = frozenset({""} & gaps) if unlisted else gaps
@@ -85,6 +87,23 @@ def conversion(read: ReadColumn, decimal: str | None) -> Conversion:
         return Conversion(gaps)
     steps = (*_undressing(text, read.mark or "."), f"pd.to_numeric({CELLS}{errors})")
     return Conversion(gaps, steps=steps, as_text=True)
+
+
+def steps_from_arrow(read: ReadColumn, kind: str) -> tuple[str, ...]:
+    """The steps for a column of a Parquet file, where `kind` is Arrow's name for its type."""
+    if kind.startswith("duration"):
+        return (f"{CELLS}.dt.total_seconds()",)
+    if kind.startswith("date"):
+        return (f"pd.to_datetime({CELLS})",)
+    if kind.startswith("timestamp"):
+        return (f"{CELLS}.dt.tz_convert(None)",) * ("tz=" in kind)
+    if not read.text:
+        return (f"{CELLS}.astype(float)",) * kind.startswith("decimal")
+    found = conversion(read, None)
+    steps = [f"{CELLS}.astype('string')"] * ("string" not in kind or "dictionary" in kind)
+    if found.gaps:
+        steps.append(f"{CELLS}.mask({CELLS}.isin({sorted(found.gaps)!r}))")
+    return (*steps, *found.steps)
 
 
 def _word_steps(word_of: dict[str, str]) -> tuple[str, ...]:

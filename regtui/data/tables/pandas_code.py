@@ -1,13 +1,17 @@
 """Lines of pandas that read a file as regtui did, for the scripts that regtui writes."""
 
+import re
 from bisect import bisect
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from regtui.data.reading.grid import Grid
 from regtui.data.reading.text import Spelling
+from regtui.data.reading.workbook import Sheet
 from regtui.data.tables.cells import ReadColumn
-from regtui.data.tables.pandas_cells import CELLS, Conversion, conversion
+from regtui.data.tables.pandas_cells import CELLS, Conversion, conversion, steps_from_arrow
+from regtui.data.tables.parquet import Stored
 
 _PANDAS_GAPS = frozenset(
     [
@@ -17,6 +21,8 @@ _PANDAS_GAPS = frozenset(
 )
 """What pandas takes for a missing cell unless it is told otherwise."""
 _PANDAS_UNPACKS = (".gz", ".bz2", ".zip", ".xz", ".zst", ".tar")
+_CHUNK = 250_000
+"""Past about twice this many cells, pandas reads a text file in chunks."""
 _LINE_LENGTH = 88
 
 Arguments = dict[str, str]
@@ -50,6 +56,41 @@ def for_text(
     if decimal == ",":
         arguments["decimal"] = "','"
     return _reading("read_csv", path, arguments, columns, decimal)
+
+
+def for_workbook(path: Path, sheet: Sheet, columns: Sequence[ReadColumn]) -> str:
+    arguments = {} if sheet.name == sheet.siblings[0] else {"sheet_name": repr(sheet.name)}
+    arguments["engine"] = "'calamine'"  # it comes with regtui, as pandas's own choices do not
+    layout, margin = sheet.grid.layout, sheet.margin
+    # pandas would keep a year or a date in the header as such, and not as a name.
+    all_text = not any(re.match(r"[-\d]|True$|False$", cell) for cell in layout.header)
+    layout = replace(
+        layout,
+        header=[*[""] * margin, *layout.header] if all_text else (),
+        width=layout.width + margin,
+        places=[place + margin for place in layout.places],
+    )
+    arguments |= _rows_and_names(replace(sheet.grid, layout=layout), columns)
+    if arguments.pop("nrows", None):  # read_excel miscounts it beside a list of skipped rows
+        arguments["skipfooter"] = str(max(layout.skipped) - sheet.grid.lines[-1])
+    return _reading("read_excel", path, arguments, columns, ".")
+
+
+def for_parquet(path: Path, stored: Stored, columns: Sequence[ReadColumn]) -> str:
+    lines = [_call("read_parquet", path, {})]
+    titles = [column.name for column in stored.columns]
+    names = [read.column.name for read in columns]
+    if not stored.plain or len(titles) > len(names):
+        reset = ".reset_index()" * stored.indexed
+        lines.append(f"table = table{reset}.rename(columns=str)[{titles[-len(names) :]!r}]")
+    if titles[-len(names) :] != names:
+        lines.append(f"table.columns = {names!r}")
+    types = stored.types[-len(names) :]
+    steps = {
+        read.column.name: steps_from_arrow(read, kind)
+        for read, kind in zip(columns, types, strict=True)
+    }
+    return "\n".join([*lines, *_converting(steps)])
 
 
 def _rows_and_names(grid: Grid, columns: Sequence[ReadColumn], stride: int = 1) -> Arguments:
@@ -90,7 +131,8 @@ def _rows_and_names(grid: Grid, columns: Sequence[ReadColumn], stride: int = 1) 
 def _reading(
     reader: str, path: Path, arguments: Arguments, columns: Sequence[ReadColumn], decimal: str
 ) -> str:
-    conversions = {read.column.name: conversion(read, decimal) for read in columns}
+    piecemeal = reader == "read_excel" or len(columns) * len(columns[0].column.values) > _CHUNK
+    conversions = {read.column.name: conversion(read, decimal, piecemeal) for read in columns}
     arguments = arguments | _gap_arguments(conversions)
     if as_text := [name for name, each in conversions.items() if each.as_text]:
         arguments["dtype"] = f"{{{', '.join(f'{name!r}: str' for name in as_text)}}}"

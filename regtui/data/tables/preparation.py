@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regtui.data.reading.text import MAX_CELLS, MAX_WIDTH
 from regtui.data.tables.columns import (
     filled,
     holds_classes,
@@ -20,7 +21,8 @@ from regtui.errors import InputError
 
 FEWEST_ROWS = 8
 MOST_CATEGORIES = 30
-MOST_CELLS = 100_000_000
+MOST_CELLS = MAX_CELLS
+"""After one-hot coding, as before it."""
 
 IN_DOUBT = "not readable with certainty"
 IDENTIFIER = "an identifier"
@@ -153,6 +155,18 @@ def encoded(column: Column) -> dict[str, Vector | Mask]:
     }
 
 
+def check_encoded_size(table: DataTable, features: Sequence[Column], rows: int) -> None:
+    """Refuse features that would pass a limit once `encoded`, before any memory is spent on it."""
+    counts = (len(np.unique(filled(c.values))) if c.kind == "word" else 1 for c in features)
+    width = sum(1 if count == 2 else count for count in counts)
+    if width > MAX_WIDTH or rows * width > MOST_CELLS:
+        limit = f"{MAX_WIDTH:,} columns" if width > MAX_WIDTH else f"{MOST_CELLS:,} cells"
+        raise InputError(
+            f"with a column for each word, {table.short_name} has {rows:,} rows of {width:,} "
+            f"columns, past the limit of {limit}; choose some columns with --feature"
+        )
+
+
 def _can_be_chosen(column: Column) -> bool:
     return not column.doubt and len(filled(column.values)) >= FEWEST_ROWS and varies(column.values)
 
@@ -215,12 +229,7 @@ def _assemble(
             notes.append(f"{column.name} is measured here in units of 1e{power}.")
         trimmed.append(replace(column, values=values))
     target, *features = trimmed
-    width = sum(len(column.words) or 1 for column in features)
-    if rows * width > MOST_CELLS:
-        raise InputError(
-            f"with a column for each word, {table.short_name} passes the limit of {MOST_CELLS:,} "
-            "cells; choose some columns with --feature"
-        )
+    check_encoded_size(table, features, rows)
     parts = [(name, c.name, values) for c in features for name, values in encoded(c).items()]
     part_names, sources, columns = zip(*parts, strict=True)
     matrix = np.stack(columns, axis=1, dtype=float)

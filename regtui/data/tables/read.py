@@ -1,17 +1,22 @@
 """A user's file as a table."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from regtui.data.reading.grid import Grid, read_grid
 from regtui.data.reading.numbers import LARGEST, Doubt, ParsedColumn, read_all
-from regtui.data.reading.source import STANDARD_INPUT, read_source
-from regtui.data.reading.text import decode, if_large, is_json, lines_named
+from regtui.data.reading.source import STANDARD_INPUT, Source, read_source
+from regtui.data.reading.text import LARGE, decode, if_large, is_json, lines_named
+from regtui.data.reading.workbook import read_sheet
 from regtui.data.tables import pandas_code
 from regtui.data.tables.cells import ROW_LABELS, ReadColumn, read_column, starts_with_labels
+from regtui.data.tables.parquet import read_parquet
 from regtui.data.tables.table import DataTable
+from regtui.data.tables.typed import read_typed
 from regtui.engine.arrays import Vector
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
@@ -20,29 +25,83 @@ _FEWEST_SUMMED = 5
 """Fewer numbers than this may add up to the next by chance."""
 
 
-def read_table(path: Path, *, tick: Tick = silent) -> DataTable:
-    """Read delimited text, or raise an InputError that names the cause."""
+def read_table(
+    path: Path,
+    *,
+    no_header: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    tick: Tick = silent,
+) -> DataTable:
+    """Read delimited text, a workbook or Parquet, or raise an InputError that names the cause.
+
+    The path `-` is standard input. The table's `flags` list the options that its format used.
+    """
     source = read_source(path, tick)
-    if source.format != "text":
-        raise InputError(f"{path.name} is a workbook")
-    gzipped = source.gzipped
-    text, spelling = decode(path.name, source.raw)
-    del source
+    if source.format == "text":
+        table = _from_text(path, source, no_header, encoding, tick)
+    elif source.gzipped:
+        raise InputError(f"{source.name} is a gzipped {source.format} file; unpack it first")
+    elif source.format == "workbook":
+        table = _from_workbook(path, source, no_header, sheet, _if_large(source, tick))
+    else:
+        table = _from_parquet(path, source, _if_large(source, tick))
+    return replace(table, pandas_code="") if path == STANDARD_INPUT else table
+
+
+def _if_large(source: Source, tick: Tick) -> Tick:
+    return tick if len(source.raw) >= LARGE else silent
+
+
+def _from_text(
+    path: Path, source: Source, no_header: bool, encoding: str | None, tick: Tick
+) -> DataTable:
+    text, spelling = decode(source.name, source.raw, encoding)
     if is_json(text):
-        raise InputError(f"{path.name} is JSON, not a table; save it as CSV")
+        raise InputError(f"{source.name} is JSON, not a table; save it as CSV")
     tick = if_large(text, tick)
-    grid = read_grid(path.name, text, tick)
+    grid = read_grid(source.name, text, tick, no_header)
     del text
     grid, columns, notes = _read_columns(grid, tick)
-    code = (
-        ""
-        if path == STANDARD_INPUT
-        else pandas_code.for_text(path, gzipped, spelling, grid, columns)
-    )
+    code = pandas_code.for_text(path, source.gzipped, spelling, grid, columns)
+    flags = ["--no-header"] * no_header + ([] if encoding is None else ["--encoding", encoding])
     tick(100, 100)
-    return DataTable(
-        str(path), tuple(c.column for c in columns), grid.lines, (*notes, *spelling.notes), code
-    )
+    return _table(path, grid, columns, [*spelling.notes, *notes], code, flags)
+
+
+def _from_workbook(
+    path: Path, source: Source, no_header: bool, wanted: str | None, tick: Tick
+) -> DataTable:
+    sheet = read_sheet(source, wanted, no_header, tick)
+    grid, columns, notes = _read_columns(sheet.grid, tick)
+    if wanted is None and sheet.siblings[1:]:
+        notes.insert(0, sheet.hint)
+    code = pandas_code.for_workbook(path, replace(sheet, grid=grid), columns)
+    flags = ["--no-header"] * no_header + ([] if wanted is None else ["--sheet", sheet.name])
+    tick(100, 100)
+    return _table(path, grid, columns, notes, code, flags)
+
+
+def _from_parquet(path: Path, source: Source, tick: Tick) -> DataTable:
+    stored = read_parquet(source, tick)
+    read, notes = read_typed(source.name, stored.columns, tick)
+    columns = tuple(each.column for each in read)
+    code = pandas_code.for_parquet(path, stored, read)
+    tick(100, 100)
+    rows = np.arange(len(columns[0].values))
+    return DataTable(str(path), columns, rows, (*stored.notes, *notes), code, "row")
+
+
+def _table(
+    path: Path,
+    grid: Grid,
+    read: Sequence[ReadColumn],
+    notes: list[str],
+    code: str,
+    flags: list[str],
+) -> DataTable:
+    columns = tuple(each.column for each in read)
+    return DataTable(str(path), columns, grid.lines, tuple(notes), code, grid.word, tuple(flags))
 
 
 def _read_columns(grid: Grid, tick: Tick) -> tuple[Grid, list[ReadColumn], list[str]]:

@@ -27,6 +27,8 @@ class Column:
     doubt: str = ""
     """Why its numbers or dates cannot be read with certainty. They are then kept as words,
     which still tell rows apart, and asking for the column by name is refused."""
+    alias: str = ""
+    """Another name that the file gives it, such as the code in a second header row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class DataTable:
 
     @property
     def short_name(self) -> str:
-        return PurePath(self.name).name
+        return "standard input" if self.name == "-" else PurePath(self.name).name
 
     @property
     def in_doubt(self) -> list[Column]:
@@ -70,6 +72,9 @@ class DataTable:
         wanted = name.strip()
         if found := exact.get(wanted) or alike.get(folded(wanted)):
             return found
+        aliased = [column for column in self.columns if folded(column.alias) == folded(wanted)]
+        if wanted and len(aliased) == 1:
+            return aliased[0]
         close = difflib.get_close_matches(folded(wanted), alike, cutoff=0)
         nearest = ", ".join(alike[key].name for key in close)
         raise InputError(f"{self.short_name} has no column {name!r}; the nearest are {nearest}")

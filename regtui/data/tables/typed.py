@@ -47,7 +47,7 @@ def read_typed(
     written: dict[int, str] = {}
     room = MAX_BYTES
     for place in places:
-        tick(50 * place // len(given), 100)
+        tick(40 + 10 * place // len(given), 100)
         if column := _as_it_is(names[place], given[place], notes):
             read[place] = ReadColumn(column, "")
             continue
