@@ -6,6 +6,7 @@ that the yardstick is the pandas.read_csv call alone. It exits with 1 if a ratio
 
 from __future__ import annotations
 
+import gzip
 import multiprocessing
 import os
 import statistics
@@ -13,6 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +24,7 @@ GROWTH_LIMIT = 12
 PANDAS_LIMIT = 20
 MEMORY_LIMIT_MB = 1000
 KEY_LIMIT = 2
+FORMAT_LIMIT_MB, FORMAT_LIMIT_SECONDS, REFUSAL_LIMIT_SECONDS = 600, 20, 5
 
 READ_TABLE = """
 import pathlib, sys
@@ -81,6 +85,64 @@ def write_files(folder: Path) -> None:
         header = "epoch,loss,val_loss"
         path = folder / f"log-{rows}.csv"
         np.savetxt(path, columns, ("%d", "%.16f", "%.16f"), ",", header=header, comments="")
+    write_other_formats(folder)
+    write_past_limits(folder)
+
+
+def write_workbook(path: Path, rows: Iterable[str]) -> None:
+    """An xlsx file with these rows of XML, written far more quickly than openpyxl would."""
+    import openpyxl
+
+    openpyxl.Workbook().save(empty := path.with_name("empty.xlsx"))
+    sheet = "xl/worksheets/sheet1.xml"
+    with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(path, "w", 8, compresslevel=1) as book:
+        for name in set(parts.namelist()) - {sheet}:
+            book.writestr(name, parts.read(name))
+        with book.open(sheet, "w") as file:
+            file.write(b"<worksheet><sheetData>")
+            file.writelines(f"<row>{row}</row>".encode() for row in rows)
+            file.write(b"</sheetData></worksheet>")
+
+
+def as_xml(line: str) -> str:
+    return "".join(
+        f"<c><v>{cell}</v></c>" if "." in cell else f'<c t="str"><v>{cell}</v></c>'
+        for cell in line.split(",")
+    )
+
+
+def write_other_formats(folder: Path) -> None:
+    import numpy as np
+    import pandas as pd
+
+    text = (folder / "table-100000.csv").read_text()
+    (folder / "read-100,000 × 50.csv.gz").write_bytes(gzip.compress(text.encode(), 1))
+    write_workbook(folder / "read-100,000 × 50.xlsx", map(as_xml, text.splitlines()))
+    pd.read_csv(folder / "table-100000.csv").to_parquet(folder / "read-100,000 × 50.parquet")
+    rng = np.random.default_rng(0)
+    for shape in ((1_000, 1_000), (63, 2_309), (2_000, 10_000), (1_000_000, 20)):
+        frame = pd.DataFrame(rng.integers(0, 99, shape)).add_prefix("x")
+        frame.to_csv(folder / "read-{:,} × {:,}.csv".format(*shape), index=False)
+
+
+def write_past_limits(folder: Path) -> None:
+    """Small files that would fill the memory if they were read whole."""
+    import numpy as np
+    import pandas as pd
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    names = ",".join(["y", *(f"x{k}" for k in range(999))])
+    (folder / "refuse-names over short rows.csv").write_text(names + "\n" + "1,2\n" * 1_000_000)
+    (folder / "refuse-1 GB.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 2**20) * 256)
+    write_workbook(folder / "refuse-500 MB.xlsx", ["<c><v>1</v></c>" * 1_000] * 35_000)
+    write_workbook(folder / "refuse-far corner.xlsx", [as_xml("y"), '<c r="XFD6000"><v>1</v></c>'])
+    zeros = pa.array(np.zeros(1_000_000, bool))
+    pq.write_table(pa.table([zeros] * 100, names.split(",")[:100]), folder / "refuse-cells.parquet")
+    repeated = pa.DictionaryArray.from_arrays(np.zeros(1_000_000, np.int32), ["a" * 100_000])
+    pq.write_table(pa.table({"y": repeated}), folder / "refuse-text.parquet", store_schema=False)
+    words = pd.DataFrame(np.random.default_rng(0).integers(0, 30, (3_000, 1_000))).map("w{}".format)
+    words.to_csv(folder / "refuse-word columns.csv", header=names.split(","), index=False)
 
 
 def once(*arguments: object, status: int = 0) -> Cost:
@@ -114,6 +176,23 @@ def timed_inside(label: str, script: str, path: Path) -> float:
     return seconds
 
 
+def formats_and_limits(folder: Path) -> list[tuple[str, float, float]]:
+    reads = [
+        measure(path.name.replace("-", " "), "-c", READ_TABLE, path)
+        for path in sorted(folder.glob("read-*"))
+    ]
+    knn = ("-m", "regtui", "knn", "--target", "y", "--json", "--table")
+    refusals = [
+        measure(path.name.replace("-", " "), *knn, path, status=2)
+        for path in sorted(folder.glob("refuse-*"))
+    ]
+    return [
+        ("any format or shape: peak MB", max(c.megabytes for c in reads), FORMAT_LIMIT_MB),
+        ("any format or shape: seconds", max(c.seconds for c in reads), FORMAT_LIMIT_SECONDS),
+        ("past a limit: seconds", max(c.seconds for c in refusals), REFUSAL_LIMIT_SECONDS),
+    ]
+
+
 def ratios(folder: Path) -> list[tuple[str, float, float]]:
     tables = {rows: folder / f"table-{rows}.csv" for rows in (10_000, 100_000)}
     logs = {rows: folder / f"log-{rows}.csv" for rows in (2_000, 100_000, 1_000_000, 1_000_001)}
@@ -128,7 +207,7 @@ def ratios(folder: Path) -> list[tuple[str, float, float]]:
     pandas = timed_inside("pandas.read_csv, 100,000 rows", PANDAS, tables[100_000])
     keys = [timed_inside(f"patience key, {n:,} rows", KEYS, logs[n]) for n in (2_000, 1_000_000)]
 
-    found = []
+    found = formats_and_limits(folder)
     for name, (small, large) in pairs.items():
         found.append((f"{name}: time, 10× the rows", large.seconds / small.seconds, GROWTH_LIMIT))
         growth = large.megabytes / small.megabytes

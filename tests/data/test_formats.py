@@ -126,10 +126,12 @@ def test_years_above_a_sheets_columns_are_names(read):
     assert list(contents(table)) == ["town", "2023", "2024"]
 
 
-def test_the_first_sheet_that_shows_anything_is_read_and_the_others_are_named(read):
-    book = xlsx(["Lists"], Lists=[["a"], [1]], Empty=[], Costs=ROWS, More=[["b"], [2]])
+def test_the_first_sheet_with_a_table_is_read_and_the_others_are_named(read):
+    book = xlsx(["Lists"], Lists=[["a"], [1]], Empty=[], More=[["b"], [2]], Costs=ROWS)
     assert contents(table := read(book)) == EXPECTED
     assert "'Costs'; --sheet picks another: 'Lists', 'Empty', 'More'" in table.notes[0]
+    with pytest.raises(InputError, match=r"no column 'b'.*--sheet"):
+        table.column("b")
     chosen = read(book, sheet=" more")
     assert (list(contents(chosen)), chosen.flags, chosen.notes) == (["b"], ("--sheet", "More"), ())
     for wanted, cause in {"Empty": "'Empty' is empty", "Cost": "it has 'Lists', 'Empty'"}.items():
@@ -227,7 +229,7 @@ BAD = {
     "cut workbook": (BOOK[:-200], "damaged"),
     "broken sheet": (with_sheet_changed(BOOK, b"</row>", b"<<"), "damaged"),
     "empty workbook": (xlsx(Sheet=[]), "every visible sheet is empty"),
-    "cover sheet": (xlsx(Cover=[["Read me"]], Data=ROWS), "no rows.*--sheet picks another: 'Data'"),
+    "cover sheet": (xlsx(Cover=[["Read me"]], Data=[]), "no rows.*--sheet picks another: 'Data'"),
     "cut Parquet": (STORED[:-20], "damaged or cut short"),
     "hollow Parquet": (STORED[:5] + bytes(100) + STORED[105:], "damaged"),
     "encrypted Parquet": (b"PARE" + STORED[4:-4] + b"PARE", "encrypted"),

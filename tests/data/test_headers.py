@@ -79,6 +79,7 @@ NAMED = {
     "doubled tabs": "range\tpower\tweight\n" + rows("\t", "\t", "\t\t"),
     "spaces at both ends": "".join(f"  {line} \n" for line in table("  ").splitlines()),
     "a ruled line": "range power weight\n----- ----- ------\n" + rows(" "),
+    "dashes for units": "range,power,weight\n-,-,\n" + rows(","),
     "prose": PROSE + table("   "),
     "prose and a label": PROSE + "Data:  " + table("   "),
     "prose over commas": PROSE + table(","),
@@ -106,10 +107,22 @@ def test_a_table_without_names_keeps_its_first_row(read, above, between):
     assert_holds(read(above + rows(between)), NUMBERED)
 
 
-@pytest.mark.parametrize("first", ["18.4,?,NA", "18.4,,", ",,3.5", "-,1.5,."])
+@pytest.mark.parametrize(
+    "first", ["18.4,?,NA", "18.4,,", ",,3.5", "-,1.5,.", "１８．４,1,?", "#DIV/0!,1,5"]
+)
 def test_a_first_row_with_gaps_is_data(read, first):
     found = read(f"{first}\n" + rows(","))
     assert (len(found), [column.name for column in found.columns]) == (9, NUMBERED)
+
+
+def test_a_separator_at_the_end_of_each_row_adds_no_column(read):
+    assert_holds(read(rows(",").replace("\n", ",\n")), NUMBERED)
+
+
+@pytest.mark.parametrize("day", ["2024-03-1{}T10:30:00Z", "1{}-Mar-24", "1{}/03/2024"])
+def test_a_date_is_data_above_dates_and_a_name_above_amounts(read, day):
+    assert len(read("".join(f"{day.format(k)},w{k}\n" for k in range(3, 9)))) == 6
+    assert len(read(f"town,{day.format(3)},{day.format(4)}\nBern,5,6\nGraz,9,7\n")) == 2
 
 
 def test_a_first_row_of_words_that_come_again_is_data(read):
@@ -185,6 +198,8 @@ def test_a_header_that_does_not_fit_its_rows_is_refused(read, text, cause):
 def test_stray_words_in_the_first_rows_do_not_make_them_a_preamble(read):
     body = "".join(f"s{k},{k}.5\n" for k in range(60))
     assert len(read("sample,level,remark\na,low\nb,low\n" + body)) == 62
+    strays = "1,low,2\nlow,3,4\n" * 2 + "\nlow,low,5\n"
+    assert len(read("a,b,c\n" + strays + rows(",") * 20)) == 165
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -92,12 +92,15 @@ def _splits_at_blanks(lines: list[str]) -> bool:
     widths = {len(row.split()) for row in rows}
     if len(widths) != 1 or 1 in widths or re.search("[,;|] |[;|]", "".join(rows[:_SAMPLE_LINES])):
         return False
-    if len(top.split()) in widths and ("\t" in top or re.search(r"(?<!\S)\d", rows[0])):
+    fits = len(top.split()) in widths
+    if fits and ("\t" in top or re.search(r"(?<!\S)\d", rows[0])):
         rows.append(top)
-    elif "\t" in top:
+    tabs = {row.count("\t") for row in rows}
+    if fits or "\t" not in top:
+        if len(tabs) > 1:
+            return True
+    elif top.count("\t") in tabs:
         return False
-    if len({row.count("\t") for row in rows}) > 1:
-        return True
     cells = (cell.strip() for row in rows[:_SAMPLE_LINES] for cell in row.split("\t"))
     crowded = [c for c in cells if " " in c and not _SPACED_THOUSANDS.fullmatch(c)]
     numbers = [cell for cell in crowded if re.match(rf"{_FLOAT} ", cell)]

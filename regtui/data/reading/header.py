@@ -13,6 +13,7 @@ from regtui.data.reading.looks import (
     filled,
     has_figure,
     is_comment,
+    is_date,
     is_figure,
     is_word,
     marked_names,
@@ -67,16 +68,21 @@ def find_header(head: Sequence[Numbered], word: str, spaced: bool, no_header: bo
 
 
 def _numbered(rows: Sequence[Row], first_row: int, notes: list[str]) -> Header:
-    """Made-up names. A first row may be short, as any other may."""
+    """Made-up names. A first row may be short, and a separator that ends each row is no column."""
     width = max(len(rows[0]), sorted(map(extent, rows))[len(rows) // 2])
-    return Header([f"column{k + 1}" for k in range(width)], first_row, notes)
+    used = max(map(extent, rows))
+    return Header([f"column{k + 1}" * (k < used) for k in range(width)], first_row, notes)
 
 
 def _is_data(top: Row, below: Sequence[Row]) -> bool:
     """Whether the supposed header is just like the rows below it."""
-    cells = cells_at(top, figure_columns(below))
+    numeric = figure_columns(below)
+    cells = cells_at(top, numeric)
     if any(map(is_word, cells)):
         return False
+    dated = [place for place, cell in zip(numeric, cells, strict=False) if is_date(cell)]
+    if dated and not any(is_date(cell) for row in below for cell in cells_at(row, dated[-1:])):
+        return False  # dates above amounts are names
     recurring, categories = _recurring(top, below)
     if not (figures := list(filter(is_figure, cells))):
         return not any(cells) and recurring > 1 and 2 * recurring > categories
@@ -86,7 +92,7 @@ def _is_data(top: Row, below: Sequence[Row]) -> bool:
 def _may_be_data(top: Row, below: Sequence[Row]) -> bool:
     cells = cells_at(top, figure_columns(below))
     if cells:
-        return 2 * sum(map(is_figure, cells)) > len(cells)
+        return sum(map(is_figure, cells)) >= max(sum(map(is_word, cells)), 1)
     return _recurring(top, below)[0] > 0
 
 
@@ -164,7 +170,8 @@ def _are_names(row: Row, codes: Row) -> bool:
 
 
 def _is_ruled(row: Row) -> bool:
-    return bool(re.fullmatch(r"[-=_:+\s]*", text := "".join(row))) and len(text) > 2 * len(row)
+    """A line drawn under the names, or a dash for each unit."""
+    return filled(row) > 1 and bool(re.fullmatch(r"[-–—=_:+\s]*", "".join(row)))
 
 
 def distinct_names(header: Row) -> tuple[list[str], list[str]]:

@@ -1,10 +1,21 @@
 """What a row looks like, before anything is known about its table."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
-_FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d.,:/'\s-]*+(?:[eE][-+]?\d+)?\s?[%$€£¥)]?")
-_NO_VALUE = re.compile(r"|NA|#?N/A|<NA>|[-+]?(?:NAN|INF)|\?|NULL|NONE|[-–—.=]+", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"[-+−(]?[$€£¥₹]?\s?[.,]?\d[\d.,:/'\s-]*+(?:[eE][-+]?\d+)?\s?(?:[%$€£¥₹)]|USD|EUR|GBP|CHF)?"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH},?[- ]|{_MONTH} \d\d?,? )\d{{1,4}}"
+    r"(?:[t ,]+\d\d?:[\d:.]+ ?(?:[ap]m|z|utc|[-+][\d:]+)?)?",
+    re.IGNORECASE,
+)
+_NO_VALUE = re.compile(
+    r"|#[A-Z/0]+[!?]|NA|#?N/A|<NA>|[-+]?(?:NAN|INF)|\?|NULL|NONE|[-–—.=]+", re.IGNORECASE
+)
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?]|\d)|% |// )[#%/ ]*")
 _ROWS_LOOKED_AT = 20
 
@@ -13,7 +24,13 @@ Row = Sequence[str]
 
 def is_figure(cell: str) -> bool:
     """Whether a cell looks like a number or a date."""
-    return len(cell) < 200 and bool(_FIGURE.fullmatch(cell.strip()))
+    if len(cell) >= 200:
+        return False
+    return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip())) or is_date(cell)
+
+
+def is_date(cell: str) -> bool:
+    return len(cell) < 200 and bool(_DATE.fullmatch(cell.strip()))
 
 
 def is_word(cell: str) -> bool:

@@ -39,7 +39,11 @@ def find_start(rows: Sequence[Row], spaced: bool, no_header: bool) -> int:
     if top <= wide or is_comment(rows[wide]):
         return top
     joined, long_enough = all(rows[wide:top]), len(rows[wide]) >= width and not spaced
-    if rows[wide] == rows[top] or (_heads_a_table(rows[wide : wide + 3]) and (joined or not names)):
+    between = [row for row in rows[wide + 1 : top] if row]
+    like_data = sum(extent(row) == width and has_figure(cells_at(row, numeric)) for row in between)
+    if rows[wide] == rows[top] or (extent(rows[wide]) >= width and 2 * like_data > len(between)):
+        return wide  # what stands between is no preamble, but rows with stray words
+    if _heads_a_table(rows[wide : wide + 3]) and (joined or names is None):
         return wide
     if names is not None:
         return wide if joined and long_enough else top

@@ -7,17 +7,26 @@ It reads the workbook from standard input. It writes pickles: first the names of
 the chosen one with its corners, then lists of rows, and None at the end.
 """
 
+from __future__ import annotations
+
 import contextlib
 import io
 import pickle
 import sys
+from collections.abc import Iterable
 from itertools import islice
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 MOST_MEMORY = 2**30
 MOST_SECONDS = 60
 ENCRYPTED, DAMAGED, TOO_LARGE = 3, 4, 5
 """Exit statuses."""
 _CELLS_AT_ONCE = 50_000
+_ROWS_OF_NOTES = 8
+"""No model can use a table of so few rows."""
 
 
 def main(wanted: str | None) -> int:
@@ -31,7 +40,7 @@ def main(wanted: str | None) -> int:
         visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
         _send(names)
         candidates = visible if wanted is None else matching(names, wanted)
-        sheet = next((s for s in map(book.get_sheet_by_name, candidates) if s.start), None)
+        sheet = _first_table(map(book.get_sheet_by_name, candidates))
     except calamine.PasswordError:
         return ENCRYPTED
     except calamine.CalamineError as error:
@@ -50,6 +59,16 @@ def main(wanted: str | None) -> int:
 def matching(names: list[str], wanted: str) -> list[str]:
     """The sheet of this name, whatever its case or padding, if there is one."""
     return [name for name in names if name.strip().casefold() == wanted.strip().casefold()][:1]
+
+
+def _first_table(sheets: Iterable[CalamineSheet]) -> CalamineSheet | None:
+    """The first sheet that is more than a page of notes, or else the one with the most cells."""
+    small = []
+    for sheet in sheets:
+        if sheet.width > 1 and sheet.height > _ROWS_OF_NOTES:
+            return sheet
+        small += [sheet] * bool(sheet.start)
+    return max(small, key=lambda sheet: sheet.width * sheet.height, default=None)
 
 
 def _limit_resources() -> None:

@@ -19,6 +19,7 @@ LARGE = 200_000
 """From this many bytes or characters on, reading reports its progress."""
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_OTHERWISE = "if it is in another encoding, name that with --encoding"
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Spelling:
     """How a file's text was stored."""
 
     encoding: str = "UTF-8"
-    doubled_returns: bool = False
-    """Whether lines end in CR CR LF, as Python's csv module can write them on Windows."""
+    ending: str = "\n"
+    """What ends a line. Python's csv module can write CR CR LF on Windows."""
 
     @property
     def notes(self) -> list[str]:
@@ -39,10 +40,14 @@ class Spelling:
 def decode(name: str, raw: bytes, encoding: str | None = None) -> tuple[str, Spelling]:
     """The text, with every line ending as a line feed."""
     text, encoding = _detected(name, raw) if encoding is None else _as_told(name, raw, encoding)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name} is not text: line {line} holds a zero byte; {_OTHERWISE}")
     if not text or text.isspace():
         raise InputError(f"{name} is empty")
-    spelling = Spelling(encoding, "\r\r\n" in text)
-    for ending in ("\r\r\n", "\r\n", "\r"):
+    endings = ("\r\r\n", "\r\n", "\r")
+    spelling = Spelling(encoding, next((ending for ending in endings if ending in text), "\n"))
+    for ending in endings:
         text = text.replace(ending, "\n")
     return text, spelling
 
@@ -55,12 +60,9 @@ def _detected(name: str, raw: bytes) -> tuple[str, str]:
     match = from_bytes(
         raw, steps=1, chunk_size=0, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False
     ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252; "
-            "if it is in another encoding, name that with --encoding"
-        )
-    return text, _ENCODINGS[match.encoding]
+    if match is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; {_OTHERWISE}")
+    return str(match), _ENCODINGS[match.encoding]
 
 
 def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
@@ -74,8 +76,6 @@ def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
         raise InputError(
             f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
         ) from None
-    if "\0" in text:
-        raise InputError(f"{name} is not text in {encoding}")
     standard = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")
     return text, _ENCODINGS.get(standard, encoding)
 

@@ -42,7 +42,7 @@ class Sheet:
 
 
 def read_sheet(source: Source, wanted: str | None, no_header: bool, tick: Tick) -> Sheet:
-    """The sheet of the `wanted` name, or else the first that shows anything."""
+    """The sheet of the `wanted` name, or else the first visible one that holds a table."""
     _check_archive(source)
     with contextlib.closing(_messages(source, wanted)) as messages:
         names = next(messages)

@@ -173,7 +173,7 @@ def _date_formats(days_of: dict[str, float]) -> list[str]:
         elif pattern := next((p for p in (*found, *patterns) if _reads(p, cell, days)), None):
             found += [pattern] * (pattern not in found)
         else:
-            first = re.match(r"\D*(\d\d?)\D", cell)
+            first = re.search(r"(?<![\d:])(\d\d?)[-/.] ?\d\d?[-/.]", cell)
             day_first = first and int(first[1]) == _moment(days).day and not _either_way(days)
             guesses.append("format='mixed'" + ", dayfirst=True" * bool(day_first))
     return [*["format='ISO8601'"] * iso, *(f"format={p!r}" for p in found), *guesses[:1]]

@@ -39,7 +39,11 @@ def for_text(
         arguments |= {"sep": repr(grid.delimiter)} if grid.delimiter != "," else {}
     else:  # one column, whose cells may hold commas
         arguments["sep"] = r"'\x1f'"
-    if spelling.encoding != "UTF-8":
+    file = repr(str(path))
+    if spelling.ending == "\r" and not gzipped:  # pandas miscounts such lines; open() mends them
+        encoding = "utf-8-sig" if spelling.encoding == "UTF-8" else spelling.encoding.lower()
+        file = f"open({file}, encoding={encoding!r})"
+    elif spelling.encoding != "UTF-8":
         arguments["encoding"] = repr(spelling.encoding.lower())
     suffix = path.suffix.lower()
     if suffix != ".gz" if gzipped else suffix in _PANDAS_UNPACKS:
@@ -48,14 +52,14 @@ def for_text(
         arguments["skipinitialspace"] = "True"
     if grid.layout.escape:
         arguments["escapechar"] = repr(grid.layout.escape)
-    arguments |= _rows_and_names(grid, columns, 2 if spelling.doubled_returns else 1)
+    arguments |= _rows_and_names(grid, columns, spelling.ending.count("\r") or 1)
     if grid.layout.overhang:
         arguments.setdefault("usecols", f"range({grid.layout.width})")
         arguments["index_col"] = "False"
     decimal = "," if any(c.mark == "," and "," in c.text for c in columns) else "."
     if decimal == ",":
         arguments["decimal"] = "','"
-    return _reading("read_csv", path, arguments, columns, decimal)
+    return _reading("read_csv", file, arguments, columns, decimal)
 
 
 def for_workbook(path: Path, sheet: Sheet, columns: Sequence[ReadColumn]) -> str:
@@ -73,11 +77,11 @@ def for_workbook(path: Path, sheet: Sheet, columns: Sequence[ReadColumn]) -> str
     arguments |= _rows_and_names(replace(sheet.grid, layout=layout), columns)
     if arguments.pop("nrows", None):  # read_excel miscounts it beside a list of skipped rows
         arguments["skipfooter"] = str(max(layout.skipped) - sheet.grid.lines[-1])
-    return _reading("read_excel", path, arguments, columns, ".")
+    return _reading("read_excel", repr(str(path)), arguments, columns, ".")
 
 
 def for_parquet(path: Path, stored: Stored, columns: Sequence[ReadColumn]) -> str:
-    lines = [_call("read_parquet", path, {})]
+    lines = [_call("read_parquet", repr(str(path)), {})]
     titles = [column.name for column in stored.columns]
     names = [read.column.name for read in columns]
     if not stored.plain or len(titles) > len(names):
@@ -97,8 +101,9 @@ def _rows_and_names(grid: Grid, columns: Sequence[ReadColumn], stride: int = 1) 
     """The arguments that find the rows and name the columns. Each line is `stride` to pandas."""
     layout, names = grid.layout, [read.column.name for read in columns]
     places = list(layout.places[-len(names) :])
-    named = len(layout.header) == layout.width and [layout.header[k] for k in places] == names
-    first, last = layout.header_line if named else int(grid.lines[0]), int(grid.lines[-1])
+    headed = len(layout.header) == layout.width
+    named = headed and [layout.header[k] for k in places] == names
+    first, last = layout.header_line if headed else int(grid.lines[0]), int(grid.lines[-1])
 
     def record(line: int) -> int:
         """pandas counts from 0, and counts a row of several lines once."""
@@ -118,7 +123,7 @@ def _rows_and_names(grid: Grid, columns: Sequence[ReadColumn], stride: int = 1) 
         name_at = dict(zip(places, names, strict=True))
         every = [name_at.get(k, k) for k in range(layout.width)]
         numbered = every == [f"column{k + 1}" for k in range(layout.width)]
-        arguments["header"] = "None"
+        arguments["header"] = "0" if headed else "None"
         arguments["names"] = (
             f"[f'column{{k + 1}}' for k in range({layout.width})]" if numbered else repr(every)
         )
@@ -129,7 +134,7 @@ def _rows_and_names(grid: Grid, columns: Sequence[ReadColumn], stride: int = 1) 
 
 
 def _reading(
-    reader: str, path: Path, arguments: Arguments, columns: Sequence[ReadColumn], decimal: str
+    reader: str, file: str, arguments: Arguments, columns: Sequence[ReadColumn], decimal: str
 ) -> str:
     piecemeal = reader == "read_excel" or len(columns) * len(columns[0].column.values) > _CHUNK
     conversions = {read.column.name: conversion(read, decimal, piecemeal) for read in columns}
@@ -137,25 +142,24 @@ def _reading(
     if as_text := [name for name, each in conversions.items() if each.as_text]:
         arguments["dtype"] = f"{{{', '.join(f'{name!r}: str' for name in as_text)}}}"
     steps = {name: each.steps for name, each in conversions.items()}
-    return "\n".join([_call(reader, path, arguments), *_converting(steps)])
+    return "\n".join([_call(reader, file, arguments), *_converting(steps)])
 
 
 def _gap_arguments(conversions: Mapping[str, Conversion]) -> Arguments:
     """As little as makes pandas miss the same cells: NA among words is a word."""
     gaps = set().union(*(each.gaps for each in conversions.values()))
-    if not any(each.words & (gaps | _PANDAS_GAPS) for each in conversions.values()):
+    words = set().union(*(each.words & (gaps | _PANDAS_GAPS) for each in conversions.values()))
+    # A stray 0 among dates is a sound value in the next column.
+    shared = not (words & gaps or any(re.search(r"\d", gap) for gap in gaps - _PANDAS_GAPS))
+    if shared and not words:
         return {"na_values": repr(sorted(gaps - _PANDAS_GAPS))} if gaps - _PANDAS_GAPS else {}
-    arguments = {"keep_default_na": "False"}
-    if any(each.words & gaps for each in conversions.values()):
-        by_column = {name: sorted(each.gaps) for name, each in conversions.items() if each.gaps}
-        arguments["na_values"] = repr(by_column)
-    elif gaps:
-        arguments["na_values"] = repr(sorted(gaps))
-    return arguments
+    by_column = {name: sorted(each.gaps) for name, each in conversions.items() if each.gaps}
+    listed = {"na_values": repr(sorted(gaps) if shared else by_column)} if gaps else {}
+    return {"keep_default_na": "False"} | listed
 
 
-def _call(reader: str, path: Path, arguments: Arguments) -> str:
-    parts = [repr(str(path)), *(f"{name}={code}" for name, code in arguments.items())]
+def _call(reader: str, file: str, arguments: Arguments) -> str:
+    parts = [file, *(f"{name}={code}" for name, code in arguments.items())]
     line = f"table = pd.{reader}({', '.join(parts)})"
     if len(line) <= _LINE_LENGTH or not arguments:
         return line

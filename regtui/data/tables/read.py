@@ -74,12 +74,11 @@ def _from_workbook(
 ) -> DataTable:
     sheet = read_sheet(source, wanted, no_header, tick)
     grid, columns, notes = _read_columns(sheet.grid, tick)
-    if wanted is None and sheet.siblings[1:]:
-        notes.insert(0, sheet.hint)
+    hint = sheet.hint if wanted is None and sheet.siblings[1:] else ""
     code = pandas_code.for_workbook(path, replace(sheet, grid=grid), columns)
     flags = ["--no-header"] * no_header + ([] if wanted is None else ["--sheet", sheet.name])
     tick(100, 100)
-    return _table(path, grid, columns, notes, code, flags)
+    return replace(_table(path, grid, columns, [hint] * bool(hint) + notes, code, flags), hint=hint)
 
 
 def _from_parquet(path: Path, source: Source, tick: Tick) -> DataTable:

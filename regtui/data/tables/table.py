@@ -46,6 +46,8 @@ class DataTable:
     """What `lines` are called: "row" in a workbook, in Parquet, and in a table from Python."""
     flags: tuple[str, ...] = ()
     """The words of a command line that read the file this way again, as `--sheet`, `2024`."""
+    hint: str = ""
+    """Where else a column might be: on the workbook's other sheets."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -77,7 +79,10 @@ class DataTable:
             return aliased[0]
         close = difflib.get_close_matches(folded(wanted), alike, cutoff=0)
         nearest = ", ".join(alike[key].name for key in close)
-        raise InputError(f"{self.short_name} has no column {name!r}; the nearest are {nearest}")
+        hint = f". {self.hint}" * bool(self.hint)
+        raise InputError(
+            f"{self.short_name} has no column {name!r}; the nearest are {nearest}{hint}"
+        )
 
 
 @dataclass(frozen=True)
