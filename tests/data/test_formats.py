@@ -18,7 +18,7 @@ import pytest
 
 from regtui.data.logs.read import read_log
 from regtui.data.reading import source, workbook
-from regtui.data.tables import parquet
+from regtui.data.tables import parquet, typed
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from tests.data.same_in_pandas import assert_pandas_agrees, contents
@@ -36,6 +36,7 @@ EXPECTED = {
     "cost": ("number", [1.234, None, 18]),
     "town": ("word", ["Köln", "NA", "Köln"]),
 }
+PREFIXED = {"use_dictionary": False, "column_encoding": {"a": "DELTA_BYTE_ARRAY"}}
 COLUMNS = {name: list(cells) for name, *cells in zip(*ROWS, strict=True)}
 
 
@@ -89,6 +90,11 @@ def read(tmp_path):
         ("t.xlsx", xlsx(Sheet=ROWS)),
         ("really text.xls", TEXT.encode()),
         ("t.parquet", as_parquet(COLUMNS)),
+        (
+            "prefixes",
+            as_parquet(COLUMNS, use_dictionary=False, column_encoding={"town": "DELTA_BYTE_ARRAY"}),
+        ),
+        ("from pandas", pd.DataFrame(COLUMNS).to_parquet()),
         ("groups", as_parquet(COLUMNS, row_group_size=2, compression="zstd")),
         *((name, (FIXTURES / name).read_bytes()) for name in ("towns.xls", "towns.ods")),
     ],
@@ -128,7 +134,8 @@ def test_years_above_a_sheets_columns_are_names(read):
 
 def test_the_first_sheet_with_a_table_is_read_and_the_others_are_named(read):
     book = xlsx(["Lists"], Lists=[["a"], [1]], Empty=[], More=[["b"], [2]], Costs=ROWS)
-    assert contents(table := read(book)) == EXPECTED
+    table = read(book)
+    assert contents(table) == EXPECTED
     assert "'Costs'; --sheet picks another: 'Lists', 'Empty', 'More'" in table.notes[0]
     with pytest.raises(InputError, match=r"no column 'b'.*--sheet"):
         table.column("b")
@@ -219,6 +226,7 @@ def tarred():
 
 
 BOOK, STORED = xlsx(Sheet=ROWS), as_parquet(COLUMNS)
+TOWNS_XLS = (FIXTURES / "towns.xls").read_bytes()
 BAD = {
     "cut gzip": (gzip.compress(TEXT.encode())[:-9], "damaged or cut short"),
     "empty gzip": (gzip.compress(b""), "is empty"),
@@ -247,6 +255,24 @@ def test_a_file_that_cannot_be_read_gets_one_clear_line(read, capfd, way):
     assert "\n" not in str(refusal.value) and capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize(
+    ("content", "tries"),
+    [(STORED, 60), (gzip.compress(TEXT.encode(), mtime=0), 30), (TOWNS_XLS, 6)],
+    ids=["Parquet", "gzip", "xls"],
+)
+def test_a_file_with_damaged_bytes_gives_a_table_or_one_line(tmp_path, capfd, content, tries):
+    rng = np.random.default_rng(0)
+    for _ in range(tries):
+        damaged = np.frombuffer(content, np.uint8).copy()
+        damaged[rng.integers(4, len(content), 3)] = rng.integers(0, 256, 3)
+        (tmp_path / "t").write_bytes(damaged.tobytes())
+        try:
+            assert len(read_table(tmp_path / "t"))
+        except InputError as refusal:
+            assert "\n" not in str(refusal)
+    assert capfd.readouterr() == ("", "")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
 @pytest.mark.parametrize("corner", [b"XFD1048576", b"XFD6000"])
 def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(read, corner):
@@ -260,9 +286,10 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(read, corner):
         (source, "MAX_BYTES", gzip.compress(b"a\n" * 50_000)),
         (workbook, "MAX_UNPACKED", xlsx(Sheet=[["a" * 30_000]] * 5)),
         (workbook, "MAX_BYTES", xlsx(Sheet=[["a" * 30_000]] * 5)),
-        (parquet, "MAX_UNPACKED", as_parquet({"a": ["a" * 1_000] * 500})),
+        (typed, "MAX_BYTES", as_parquet({"a": ["a" * 1_000] * 500})),
+        (parquet, "MAX_UNPACKED", as_parquet({"a": ["a" * 1_000] * 500}, **PREFIXED)),
     ],
-    ids=["gzip", "xlsx parts", "xlsx text", "Parquet text"],
+    ids=["gzip", "xlsx parts", "xlsx text", "Parquet text", "Parquet prefixes"],
 )
 def test_the_limit_on_size_holds_after_unpacking(read, monkeypatch, module, limit, content):
     monkeypatch.setattr(module, limit, 20_000)

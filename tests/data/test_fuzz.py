@@ -1,16 +1,17 @@
 """Whatever the bytes, a reader gives sound data or one clear line.
 
-For a longer run: REGTUI_FUZZ_EXAMPLES=20000 pytest tests/readers/test_fuzz.py
+For a longer run: REGTUI_FUZZ_EXAMPLES=20000 pytest tests/data/test_fuzz.py
 """
 
 import csv
 import io
 import json
 import os
+from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from regtui.concepts.concept import Files
@@ -18,6 +19,7 @@ from regtui.data.logs.read import read_log
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from regtui.session import Session
+from tests.data.same_in_pandas import assert_pandas_agrees
 
 fuzz = settings(
     max_examples=int(os.environ.get("REGTUI_FUZZ_EXAMPLES", "100")),
@@ -29,7 +31,24 @@ fuzz = settings(
 NAMES = ["epoch", "step", "loss", "train_loss", "val_loss", "val_acc", "eval_loss", "Value"]
 ODD = [
     *("", " ", "NA", "nan", "inf", "-inf", "1e999", "1e-320", "1e59", "-0", "1,5", "1.234", "(1)"),
-    *("5%", "$", ".", ",", '"', "'", "\\", "\n", "#", "Total", "sep=;", "\x1b[2J", "[/", "é", "٣"),
+    *(
+        "5%",
+        "$",
+        ".",
+        ",",
+        '"',
+        "'",
+        "\\",
+        "\n",
+        "#",
+        "# ",
+        "Total",
+        "sep=;",
+        "\x1b[2J",
+        "[/",
+        "é",
+        "٣",
+    ),
     *("01/02/2024", "13/02/2024", "0001-01-01T00:00+05:00", "31 Dec 9999 23:59-05", "1e5%", "²"),
 ]
 names = st.lists(st.sampled_from([*NAMES, "", "metrics/mAP50-95(B)", "train/box_loss"]), max_size=4)
@@ -72,15 +91,17 @@ def attempt(reader, path, content):
     try:
         return reader(path)
     except InputError as refusal:
-        assert str(refusal).startswith("f.csv") and "\n" not in str(refusal)
+        assert str(refusal).startswith(path.name) and "\n" not in str(refusal)
         return None
 
 
 @fuzz
-@given(st.one_of(delimited(), st.binary()))
-def test_any_bytes_give_a_sound_table_or_one_line(path, content):
-    if (table := attempt(read_table, path, content)) is None:
+@given(st.one_of(delimited(), st.binary()), st.sampled_from([".csv", ".txt"]), st.booleans())
+def test_any_bytes_give_a_sound_table_or_one_line(path, content, suffix, no_header):
+    reader = partial(read_table, no_header=no_header)
+    if (table := attempt(reader, path.with_suffix(suffix), content)) is None:
         return
+    compile(table.pandas_code, "pandas code", "exec")
     assert len(table) and (np.diff(table.lines) > 0).all()
     assert len({column.name for column in table.columns}) == len(table.columns) > 0
     for column in table.columns:
@@ -121,6 +142,7 @@ def test_any_bytes_give_a_log_that_the_tab_can_show_or_one_line(
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 def test_what_a_spreadsheet_writes_is_read_back_or_refused(path, rows, delimiter, encoding):
+    assume(encoding != "cp1252" or "é€€" not in str(rows))  # those bytes are also sound UTF-8
     text, mark = io.StringIO(), "," if delimiter == ";" else "."
     cells = [(f"{x:.4f}".replace(".", mark), f"w{word}w", n) for x, word, n in rows]
     csv.writer(text, delimiter=delimiter).writerows([("x", "word", "n"), *cells])
@@ -129,6 +151,7 @@ def test_what_a_spreadsheet_writes_is_read_back_or_refused(path, rows, delimiter
     assert [column.name for column in table.columns] == ["x", "word", "n"]
     assert table.column("x").values.tolist() == [float(f"{x:.4f}") for x, _, _ in rows]
     assert table.column("n").values.tolist() == [n for _, _, n in rows]
+    assert_pandas_agrees(table)
     word = table.column("word")
     read_back = [word.words[int(place)].split() for place in word.values]
     assert read_back == [cell.split() for _, cell, _ in cells]

@@ -95,3 +95,14 @@ def test_extreme_magnitudes_can_be_squared_and_standardised():
 def test_the_picker_offers_only_columns_that_work():
     assert usable_targets(TABLE) == ["serial", "size", "port", "sex", "deck", "street", "fare"]
     assert usable_features(TABLE, "fare") == ["serial", "size", "deck"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "words", "cause"),
+    [(300, 400, 30, "12,000 columns, past"), (70_000, 10, 30, "20,000,000 cells")],
+)
+def test_words_that_would_make_too_large_a_matrix_are_refused(rows, columns, words, cause):
+    cells = np.char.add("w", (np.arange(rows) % words).astype(str))
+    table = table_of(y=np.sin(np.arange(rows)), **{f"x{k}": cells for k in range(columns)})
+    with pytest.raises(InputError, match=cause):
+        prepare(Selection(table, "y"))

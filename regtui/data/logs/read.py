@@ -12,7 +12,7 @@ from regtui.data.logs.run_log import Curve, Framework, Metric, RunLog
 from regtui.data.logs.timeline import Timeline, find_timeline
 from regtui.data.reading.numbers import LARGEST
 from regtui.data.reading.source import read_source
-from regtui.data.reading.text import decode, if_large, is_json, quoted
+from regtui.data.reading.text import if_large, is_json, quoted
 from regtui.engine.arrays import Mask, Vector
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
@@ -23,8 +23,7 @@ def read_log(path: Path, *, encoding: str | None = None, tick: Tick = silent) ->
     source = read_source(path, tick)
     if source.format != "text":
         raise InputError(f"{source.name} is a {source.format} file, not text; save the log as CSV")
-    text, spelling = decode(source.name, source.raw, encoding)
-    del source
+    text, spelling = source.take_text(encoding)
     tick = if_large(text, tick)
     read = json_records if is_json(text) or path.suffix.lower() == ".json" else csv_records
     records = read(path.name, text, tick)

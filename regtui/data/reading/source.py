@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from regtui.data.reading.text import LARGE, MAX_BYTES, too_large
+from regtui.data.reading.text import LARGE, MAX_BYTES, Spelling, decode, too_large
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 
@@ -26,7 +26,7 @@ _GZIP = b"\x1f\x8b"
 _OTHER_PACKINGS = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     name: str
     """What messages call it."""
@@ -40,13 +40,14 @@ class Source:
         framed = self.raw.startswith(b"PAR1") and self.raw.endswith(b"\0PAR1")
         return next(known, "Parquet" if framed else "text")
 
-
-def short_name(path: Path) -> str:
-    return "standard input" if path == STANDARD_INPUT else path.name
+    def take_text(self, encoding: str | None) -> tuple[str, Spelling]:
+        """The text. The bytes are let go, since they take as much memory again."""
+        raw, self.raw = self.raw, b""
+        return decode(self.name, raw, encoding)
 
 
 def read_source(path: Path, tick: Tick) -> Source:
-    name = short_name(path)
+    name = "standard input" if path == STANDARD_INPUT else path.name
     try:
         raw = _piped() if path == STANDARD_INPUT else _stored(path, tick)
     except FileNotFoundError:

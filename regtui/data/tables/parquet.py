@@ -15,7 +15,6 @@ from regtui.errors import InputError
 
 MAX_UNPACKED = 8 * MAX_CELLS + MAX_BYTES
 """Room for a table of floats at the limit on cells, and for its text."""
-_MOST_ROWS_AT_ONCE = 2**16
 _PLAIN_INDEX = {"kind": "range", "name": None, "start": 0, "step": 1}
 
 
@@ -33,24 +32,24 @@ class Stored:
 
 def read_parquet(source: Source, tick: Tick) -> Stored:
     try:
-        import pyarrow
         import pyarrow.parquet
     except ImportError:
         install = shlex.join([sys.executable, "-m", "pip", "install", "pyarrow"])
         raise InputError(f"{source.name} is Parquet, which needs pyarrow; run: {install}") from None
     try:
-        return _read(
-            source.name, pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.raw)), tick
-        )
+        return _read(source.name, pyarrow.BufferReader(source.raw), tick)
     except InputError:
         raise
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, LookupError, OverflowError) as error:
         if "crypt" in str(error).lower():
             raise InputError(f"{source.name} is encrypted; save a copy that is not") from None
         raise InputError(f"{source.name} is a Parquet file that is damaged or cut short") from None
 
 
-def _read(name: str, file: Any, tick: Tick) -> Stored:
+def _read(name: str, stream: Any, tick: Tick) -> Stored:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(stream)
     metadata, schema = file.metadata, file.schema_arrow
     groups = [metadata.row_group(k) for k in range(metadata.num_row_groups)]
     rows = sum(group.num_rows for group in groups)
@@ -63,24 +62,25 @@ def _read(name: str, file: Any, tick: Tick) -> Stored:
     if not (rows and kept):
         raise InputError(f"{name} has no {'columns of single values' if rows else 'rows'}")
 
-    chunks = [group.column(k) for group in groups for k in range(group.num_columns)]
-    if sum(chunk.total_uncompressed_size for chunk in chunks) > MAX_UNPACKED:
+    # The sizes of single columns are not asked for: pyarrow aborts if their record is damaged.
+    sizes = [max(group.total_byte_size, 1) for group in groups]
+    if sum(sizes) > MAX_UNPACKED:
         raise too_large(name, "once unpacked", MAX_UNPACKED)
-    # A text that is stored once can fill every row. None is longer than its chunk, though.
-    longest: dict[str, int] = {}
-    for chunk in chunks:
-        if "BYTE_ARRAY" in chunk.physical_type:
-            size = max(longest.get(chunk.path_in_schema, 1), chunk.total_uncompressed_size)
-            longest[chunk.path_in_schema] = size
+    # A text that is stored once can fill every row, so it is read as a dictionary.
+    texts = [column.path for column in file.schema if column.physical_type == "BYTE_ARRAY"]
+    sharing = ParquetFile(stream, metadata=metadata, read_dictionary=texts)
+    lengths = {column.path: column.length for column in file.schema}
     columns, room = [], MAX_UNPACKED
     for done, field in enumerate(kept):
         tick(40 * done // len(kept), 100)
-        at_once = min(2 * MAX_UNPACKED // longest.get(field.name, 1), _MOST_ROWS_AT_ONCE)
-        parts = []
-        for batch in file.iter_batches(at_once, columns=[field.name], use_threads=False):
-            parts.append(batch.column(field.name))
-            if (room := room - parts[-1].nbytes) < 0:
-                raise too_large(name, "once unpacked", MAX_UNPACKED)
+        if rows * (lengths.get(field.name) or 0) > room:
+            raise too_large(name, "once unpacked", MAX_UNPACKED)
+        try:
+            parts = _parts(name, sharing, field.name, rows, room)
+        except (OSError, NotImplementedError):
+            # Some encodings give no dictionary. No cell is longer than its group of rows, though.
+            parts = _parts(name, file, field.name, MAX_BYTES // max(sizes) + 4, room)
+        room -= sum(part.nbytes for part in parts)
         columns.append(_typed(field, parts))
     if any(len(column.values) != rows for column in columns):
         raise ValueError("the columns differ in length")
@@ -95,13 +95,24 @@ def _read(name: str, file: Any, tick: Tick) -> Stored:
     return Stored(columns, [str(field.type) for field in kept], indexed, plain, notes)
 
 
+def _parts(name: str, file: Any, title: str, rows_at_once: int, room: int) -> list[Any]:
+    """One column in pieces, if they fit in `room` bytes."""
+    parts = []
+    for batch in file.iter_batches(rows_at_once, columns=[title], use_threads=False):
+        parts.append(batch.column(title))
+        if (room := room - parts[-1].nbytes) < 0:
+            raise too_large(name, "once unpacked", MAX_UNPACKED)
+    return parts
+
+
 def _typed(field: Any, parts: list[Any]) -> TypedColumn:
     import pyarrow
 
-    types, cells = pyarrow.types, pyarrow.chunked_array(parts, field.type)
-    if types.is_dictionary(field.type):
+    types = pyarrow.types
+    if types.is_dictionary(parts[0].type):
         values = np.concatenate([_decoded(part) for part in parts])
-        return TypedColumn(field.name, values, categorical=True)
+        return TypedColumn(field.name, values, categorical=types.is_dictionary(field.type))
+    cells = pyarrow.chunked_array(parts)
     if types.is_decimal(field.type):
         cells = cells.cast(pyarrow.string()).cast(pyarrow.float64())
     values = cells.to_numpy()
@@ -112,6 +123,6 @@ def _typed(field: Any, parts: list[Any]) -> TypedColumn:
 
 
 def _decoded(part: Any) -> Any:
-    """Each category is made once, and shared by its rows."""
+    """Each value is made once, and shared by its rows."""
     categories = np.array([*part.dictionary.to_pylist(), None], object)
     return categories[part.indices.cast("int64").fill_null(-1).to_numpy()]

@@ -10,7 +10,7 @@ import numpy as np
 from regtui.data.reading.grid import Grid, read_grid
 from regtui.data.reading.numbers import LARGEST, Doubt, ParsedColumn, read_all
 from regtui.data.reading.source import STANDARD_INPUT, Source, read_source
-from regtui.data.reading.text import LARGE, decode, if_large, is_json, lines_named
+from regtui.data.reading.text import LARGE, if_large, is_json, lines_named
 from regtui.data.reading.workbook import read_sheet
 from regtui.data.tables import pandas_code
 from regtui.data.tables.cells import ROW_LABELS, ReadColumn, read_column, starts_with_labels
@@ -56,7 +56,7 @@ def _if_large(source: Source, tick: Tick) -> Tick:
 def _from_text(
     path: Path, source: Source, no_header: bool, encoding: str | None, tick: Tick
 ) -> DataTable:
-    text, spelling = decode(source.name, source.raw, encoding)
+    text, spelling = source.take_text(encoding)
     if is_json(text):
         raise InputError(f"{source.name} is JSON, not a table; save it as CSV")
     tick = if_large(text, tick)

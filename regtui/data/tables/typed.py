@@ -51,9 +51,11 @@ def read_typed(
         if column := _as_it_is(names[place], given[place], notes):
             read[place] = ReadColumn(column, "")
             continue
-        cells = [_cell(value) for value in given[place].values.tolist()]
-        if (room := room - sum(map(len, cells))) < 0:
-            raise too_large(name, "as text")
+        cells = []
+        for value in given[place].values.tolist():
+            cells.append(_cell(value))
+            if (room := room - len(cells[-1])) < 0:
+                raise too_large(name, "as text")
         if given[place].categorical:
             read[place] = ReadColumn(as_words(names[place], cells, notes), BETWEEN.join(cells))
         else:
