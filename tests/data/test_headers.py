@@ -73,6 +73,7 @@ NAMED = {
     "a comment above names": "# made by hand\n" + table(" "),
     "a comment under names": "range power weight\n# made by hand\n" + rows(" "),
     "a comment as wide as a row": table(" ") + "# checked twice\n",
+    "a dated comment": table(",") + "#2024-01-13 checked\n",
     "tabs and spaces": "range\tpower weight\n" + rows("   ", "\t", " \t "),
     "spaced names over tabs, unmarked": "range power weight\n" + rows("\t"),
     "tabbed names over spaces": "range\tpower\tweight\n" + rows(" "),
@@ -101,7 +102,7 @@ def test_the_names_and_the_rows_are_found(read, way, name):
     assert_holds(read(NAMED[way], name), NAMES)
 
 
-@pytest.mark.parametrize("above", ["", "# made by one careful hand\n", PROSE])
+@pytest.mark.parametrize("above", ["", "# made by one careful hand\n", "# 1.5 2.5 3.5\n", PROSE])
 @pytest.mark.parametrize("between", [" ", ",", "\t"])
 def test_a_table_without_names_keeps_its_first_row(read, above, between):
     assert_holds(read(above + rows(between)), NUMBERED)
@@ -157,7 +158,9 @@ def test_units_under_codes_are_not_names(read):
     assert_holds(read("y,x1,x2\nkm,kW,t\n" + rows(",")), ["y", "x1", "x2"])
 
 
-@pytest.mark.parametrize(("first", "between"), [("#", ","), ("# of seats", ","), ("#", " ")])
+@pytest.mark.parametrize(
+    ("first", "between"), [("#", ","), ("# of seats", ","), ("% fat", ","), ("#", " ")]
+)
 def test_a_number_sign_can_be_a_name(read, first, between):
     names = [first, "power", "weight"]
     values = [[k, *row[1:]] for k, row in enumerate(VALUES)]

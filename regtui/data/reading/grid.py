@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from regtui.data.reading.header import Header, distinct_names, find_header
-from regtui.data.reading.looks import extent, is_comment
+from regtui.data.reading.looks import extent
 from regtui.data.reading.rows import Numbered, Rows, split_rows
 from regtui.data.reading.text import MAX_CELLS, MAX_ROWS, MAX_WIDTH, check_size, lines_named, quoted
 from regtui.engine.arrays import Indices
@@ -142,7 +142,7 @@ class _Body:
             return self.unread.extend([line] * bool(row))
         if row == self.header.cells:
             return self._skip("a repeat of the header", line)
-        if is_comment(row) and (len(row) != self.width or self._is_spaced_comment(row)):
+        if self._is_comment(row):
             return self._skip("a comment", line)
         if extra := next(filter(str.strip, row[self.width :]), ""):
             raise InputError(
@@ -156,9 +156,11 @@ class _Body:
         self.lines.append(line)
         return None
 
-    def _is_spaced_comment(self, row: list[str]) -> bool:
-        """A comment with as many words as the table has columns."""
-        return row[0] == "#" and self.source.dialect.delimiter == " "
+    def _is_comment(self, row: list[str]) -> bool:
+        """Split at spaces, a comment may happen to have as many cells as a row."""
+        if len(row) == self.width:
+            return row[0] == "#" and self.source.dialect.delimiter == " "
+        return row[0].lstrip().startswith("#")
 
     def _skip(self, what: str, line: int) -> None:
         self.unread.append(line)

@@ -80,10 +80,11 @@ def marked_names(row: Row, data: Sequence[Row]) -> list[str]:
     width = max(map(extent, data[:_ROWS_LOOKED_AT]))
     unmarked = first[marker.end() :].strip()
     counts_rows = all(other[0].strip().isdecimal() for other in data[:_ROWS_LOOKED_AT])
-    if len(cells) == width and (unmarked.startswith("of ") or (counts_rows and not unmarked)):
-        return cells  # `#` and `# of rooms` are names
+    is_name = unmarked.startswith("of ") or first.startswith("% ") if unmarked else counts_rows
+    if len(cells) == width and is_name:
+        return cells  # `#` above row numbers, `# of rooms` and `% fat` are names
     cells = [unmarked] * bool(unmarked) + rest
     for names in (cells, re.split(r"\s*[,;\t|]\s*", " ".join(cells)), " ".join(cells).split()):
-        if len(names) == width:
+        if len(names) == width > 2 * sum(map(is_figure, names)):
             return [name.rstrip(",;") for name in names]
     return []

@@ -38,11 +38,12 @@ def find_start(rows: Sequence[Row], spaced: bool, no_header: bool) -> int:
     top = first if names is None else names
     if top <= wide or is_comment(rows[wide]):
         return top
-    joined, long_enough = all(rows[wide:top]), len(rows[wide]) >= width and not spaced
     between = [row for row in rows[wide + 1 : top] if row]
     like_data = sum(extent(row) == width and has_figure(cells_at(row, numeric)) for row in between)
     if rows[wide] == rows[top] or (extent(rows[wide]) >= width and 2 * like_data > len(between)):
         return wide  # what stands between is no preamble, but rows with stray words
+    joined = all(rows[wide:top])  # no empty line sets the two apart
+    long_enough = len(rows[wide]) >= width and not spaced
     if _heads_a_table(rows[wide : wide + 3]) and (joined or names is None):
         return wide
     if names is not None:

@@ -27,7 +27,7 @@ _OTHER_PACKINGS = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", 
 
 
 @dataclass
-class Source:
+class InputFile:
     name: str
     """What messages call it."""
     raw: bytes
@@ -46,7 +46,7 @@ class Source:
         return decode(self.name, raw, encoding)
 
 
-def read_source(path: Path, tick: Tick) -> Source:
+def read_source(path: Path, tick: Tick) -> InputFile:
     name = "standard input" if path == STANDARD_INPUT else path.name
     try:
         raw = _piped() if path == STANDARD_INPUT else _stored(path, tick)
@@ -57,7 +57,7 @@ def read_source(path: Path, tick: Tick) -> Source:
     if raw.startswith(_OTHER_PACKINGS):
         raise InputError(f"{name} is compressed, but not with gzip; unpack it first")
     gzipped = raw.startswith(_GZIP)
-    return Source(name, _unpacked(name, raw) if gzipped else raw, gzipped)
+    return InputFile(name, _unpacked(name, raw) if gzipped else raw, gzipped)
 
 
 def _stored(path: Path, tick: Tick) -> bytes:

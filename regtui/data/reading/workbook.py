@@ -17,7 +17,7 @@ from regtui.data.reading import sheet_worker
 from regtui.data.reading.grid import BETWEEN, Grid, gather
 from regtui.data.reading.numbers import unambiguous
 from regtui.data.reading.rows import Numbered, Rows
-from regtui.data.reading.source import Source
+from regtui.data.reading.source import InputFile
 from regtui.data.reading.text import MAX_BYTES, check_size, quoted, too_large
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
@@ -41,7 +41,7 @@ class Sheet:
         return _hint(self.name, self.siblings)
 
 
-def read_sheet(source: Source, wanted: str | None, no_header: bool, tick: Tick) -> Sheet:
+def read_sheet(source: InputFile, wanted: str | None, no_header: bool, tick: Tick) -> Sheet:
     """The sheet of the `wanted` name, or else the first visible one that holds a table."""
     _check_archive(source)
     with contextlib.closing(_messages(source, wanted)) as messages:
@@ -64,7 +64,7 @@ def read_sheet(source: Source, wanted: str | None, no_header: bool, tick: Tick) 
             raise InputError(f"{refusal}. {_hint(name, names)}") from None
 
 
-def _check_archive(source: Source) -> None:
+def _check_archive(source: InputFile) -> None:
     """Most workbooks are zip archives, which list the size of each part."""
     if not source.raw.startswith(b"PK"):
         return
@@ -78,7 +78,7 @@ def _check_archive(source: Source) -> None:
         raise too_large(source.name, "once unpacked", MAX_UNPACKED)
 
 
-def _messages(source: Source, wanted: str | None) -> Generator[Any, None, None]:
+def _messages(source: InputFile, wanted: str | None) -> Generator[Any, None, None]:
     """What the worker sends, up to its closing None."""
     if find_spec("python_calamine") is None:
         raise InputError(f"{source.name} is a workbook, which needs: pip install python-calamine")

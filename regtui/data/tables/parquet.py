@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from regtui.data.reading.source import Source
+from regtui.data.reading.source import InputFile
 from regtui.data.reading.text import MAX_BYTES, MAX_CELLS, check_size, too_large
 from regtui.data.tables.typed import TypedColumn
 from regtui.engine.progress import Tick
@@ -30,7 +30,7 @@ class Stored:
     notes: list[str]
 
 
-def read_parquet(source: Source, tick: Tick) -> Stored:
+def read_parquet(source: InputFile, tick: Tick) -> Stored:
     try:
         import pyarrow.parquet
     except ImportError:

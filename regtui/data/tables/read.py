@@ -9,7 +9,7 @@ import numpy as np
 
 from regtui.data.reading.grid import Grid, read_grid
 from regtui.data.reading.numbers import LARGEST, Doubt, ParsedColumn, read_all
-from regtui.data.reading.source import STANDARD_INPUT, Source, read_source
+from regtui.data.reading.source import STANDARD_INPUT, InputFile, read_source
 from regtui.data.reading.text import LARGE, if_large, is_json, lines_named
 from regtui.data.reading.workbook import read_sheet
 from regtui.data.tables import pandas_code
@@ -49,12 +49,12 @@ def read_table(
     return replace(table, pandas_code="") if path == STANDARD_INPUT else table
 
 
-def _if_large(source: Source, tick: Tick) -> Tick:
+def _if_large(source: InputFile, tick: Tick) -> Tick:
     return tick if len(source.raw) >= LARGE else silent
 
 
 def _from_text(
-    path: Path, source: Source, no_header: bool, encoding: str | None, tick: Tick
+    path: Path, source: InputFile, no_header: bool, encoding: str | None, tick: Tick
 ) -> DataTable:
     text, spelling = source.take_text(encoding)
     if is_json(text):
@@ -70,7 +70,7 @@ def _from_text(
 
 
 def _from_workbook(
-    path: Path, source: Source, no_header: bool, wanted: str | None, tick: Tick
+    path: Path, source: InputFile, no_header: bool, wanted: str | None, tick: Tick
 ) -> DataTable:
     sheet = read_sheet(source, wanted, no_header, tick)
     grid, columns, notes = _read_columns(sheet.grid, tick)
@@ -81,7 +81,7 @@ def _from_workbook(
     return replace(_table(path, grid, columns, [hint] * bool(hint) + notes, code, flags), hint=hint)
 
 
-def _from_parquet(path: Path, source: Source, tick: Tick) -> DataTable:
+def _from_parquet(path: Path, source: InputFile, tick: Tick) -> DataTable:
     stored = read_parquet(source, tick)
     read, notes = read_typed(source.name, stored.columns, tick)
     columns = tuple(each.column for each in read)
