@@ -1,21 +1,14 @@
 """A scene's charts, written to an SVG file."""
 
-import os
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from regtui.concepts.tabs import TABS
 from regtui.errors import InputError
+from regtui.new_files import cannot_write
 from regtui.render.svg import svg_text
 from regtui.scene import Scene, View
 from regtui.session import Session
-
-
-def unused_path(stem: str) -> Path:
-    """`stem.svg` in the current folder or, if that is taken, `stem-2.svg` and so on."""
-    paths = (Path(f"{stem}-{number}.svg" if number > 1 else f"{stem}.svg") for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
 
 
 def write_picture(path: Path, session: Session, scene: Scene, views: Sequence[View]) -> None:
@@ -27,4 +20,4 @@ def write_picture(path: Path, session: Session, scene: Scene, views: Sequence[Vi
             raise InputError(f"{path} exists, and is not named as a picture; end the name in .svg")
         path.write_text(picture, "utf-8")
     except OSError as error:
-        raise InputError(f"cannot write {path}: {str(error.strerror).lower()}") from None
+        raise cannot_write(path, error) from None

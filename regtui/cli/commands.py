@@ -14,6 +14,7 @@ usage: regtui [--ascii] [--mouse]       the app, with its walkthrough
        regtui TAB --table FILE ...      your own table, on a tab that takes one
        regtui stop --log FILE           your own training log
        regtui tour [LAB.toml] ...       run, print, check or reset a lesson
+       regtui practice FOLDER           Python exercises, checked as you save
        regtui exam                      twelve questions, new each time
        regtui summary | glossary        the course on one page; its words
        regtui report --out FILE ...     write a hand-in
@@ -50,6 +51,10 @@ def run(arguments: list[str]) -> int:
         from regtui.cli.revise import print_page, run_exam
 
         return run_exam(rest) if name == "exam" else print_page(name, rest)
+    if name == "practice":
+        from regtui.cli.practice import run_practice
+
+        return run_practice(rest)
     if name == "report":
         from regtui.cli.report import run_report
 
@@ -62,6 +67,6 @@ def run(arguments: list[str]) -> int:
         from regtui.cli.examples import run_examples
 
         return run_examples(rest)
-    commands = ["tour", "exam", "summary", "glossary", "report", "grade", "examples"]
+    commands = ["tour", "practice", "exam", "summary", "glossary", "report", "grade", "examples"]
     allowed = ", ".join([*TABS, *commands, "--ascii", "--mouse", "--help", "--version"])
     raise InputError(f"there is no tab, command or flag {name!r}; use one of {allowed}")

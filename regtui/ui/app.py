@@ -5,25 +5,22 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from textual import events
-from textual.app import App
-from textual.binding import Binding, BindingType
 from textual.driver import Driver
-from textual.filter import LineFilter
 
 from regtui.errors import InputError
 from regtui.render.theme import Theme
 from regtui.scene import Scene
 from regtui.ui import player
 from regtui.ui.explorer import Explorer
-from regtui.ui.inks import Inks, PlainCharacters, ReversedHighlight
+from regtui.ui.inks import Inks
 from regtui.ui.look_ahead import LookAhead
 from regtui.ui.screens.concept import ConceptScreen
-from regtui.ui.type_ahead import TypeAheadApp
-from regtui.ui.worker import QUICK_SECONDS, Job, Worker
+from regtui.ui.themed_app import ThemedApp
+from regtui.ui.worker import QUICK_SECONDS, Job
 
 if TYPE_CHECKING:
     from regtui.lessons.play.card import Card
@@ -33,28 +30,15 @@ _ECHO_SECONDS = 0.015
 """A key whose scene takes longer than this is first answered by its control alone."""
 
 
-class Regtui(TypeAheadApp, inherit_bindings=False):
-    CSS_PATH = "app.tcss"
-    TITLE = "regtui"
-    ALLOW_SELECT = False
-    COMMAND_PALETTE_BINDING = "slash"
-    ENABLE_COMMAND_PALETTE = False  # the concept screens open it, so that a dialog keeps its /
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
-
+class Regtui(ThemedApp):
     def __init__(
         self, explorer: Explorer, driver: type[Driver] | None = None, exam: bool = False
     ) -> None:
-        super().__init__(driver)
-        # Assigning the theme would have the stylesheet parsed twice, which slows the start.
-        self.set_reactive(App.theme, "ansi-dark")
-        self.stylesheet.set_variables(self.get_css_variables())
-        self.animation_level = "none"
-        self.explorer, self.worker = explorer, Worker(self)
+        super().__init__(explorer.theme, driver)
+        self.explorer = explorer
         shades = self.console.color_system in ("256", "truecolor") and not self.no_color
         if explorer.theme is Theme.FULL and shades:
             explorer.theme = Theme.SHADED
-        self._redrawers: list[LineFilter] = [ReversedHighlight()]
-        self._redrawers += [] if explorer.theme.unicode else [PlainCharacters(explorer.theme)]
         self._job: Job[Any] | None = None
         self._built = asyncio.Event()
         self._slow_from = 0.0
@@ -64,26 +48,12 @@ class Regtui(TypeAheadApp, inherit_bindings=False):
         self._opens_exam = exam
         self._ahead = LookAhead(explorer, self.worker)
 
-    def get_default_screen(self) -> Inks:
-        return Inks()
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._redrawers]
-
-    async def run_async(self, **options: Any) -> None:
-        try:
-            await super().run_async(**options)
-        finally:
-            self.worker.stop()
-
     def on_mount(self) -> None:
-        self.worker.start()
         self._build()
         if not self.explorer.working:
             self._show()
 
     def on_unmount(self) -> None:
-        self.worker.stop()
         self.explorer.close()
 
     async def before_input(self, event: events.Event) -> None:

@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 import traceback
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regtui.errors import InputError
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from textual.driver import Driver
 
     from regtui.lessons.play.runner import Runner
+    from regtui.ui.themed_app import ThemedApp
 
 
 def own_driver() -> type[Driver] | None:
@@ -42,8 +45,18 @@ def launch(
     from regtui.ui.app import Regtui
     from regtui.ui.explorer import Explorer
 
+    return _run(lambda: Regtui(Explorer(session, theme, runner), own_driver(), exam), theme, mouse)
+
+
+def launch_practice(folder: Path, theme: Theme, mouse: bool) -> int:
+    from regtui.ui.practice.app import PracticeApp
+
+    return _run(lambda: PracticeApp(folder, theme, own_driver()), theme, mouse)
+
+
+def _run(make: Callable[[], ThemedApp], theme: Theme, mouse: bool) -> int:
     try:
-        app = Regtui(Explorer(session, theme, runner), own_driver(), exam)
+        app = make()
     except ImportError as error:
         raise InputError(
             f"Textual has no driver for this terminal ({error}); try --print"

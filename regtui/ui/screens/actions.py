@@ -1,6 +1,7 @@
 """What each key of a concept's screen does. Dialogs are imported on use, for a quick start."""
 
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -10,6 +11,7 @@ from textual.screen import Screen
 from regtui.concepts.tabs import tab_after
 from regtui.controls import Choice, label_of
 from regtui.errors import InputError
+from regtui.new_files import unused_path
 from regtui.scene import Scene
 from regtui.ui import grip, player
 from regtui.ui.explorer import Explorer
@@ -224,12 +226,12 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         self.action_switch_tab(1)
 
     def action_write_svg(self) -> None:
-        from regtui.picture import unused_path, write_picture
+        from regtui.picture import write_picture
 
         explorer, session = self.explorer, self.explorer.session
         views = [view for view in views_on_show(explorer) if not isinstance(view, Scene)]
         try:
-            path = unused_path(f"regtui-{session.tab}")
+            path = unused_path(Path(f"regtui-{session.tab}.svg"))
             if explorer.scene:
                 write_picture(path, session, explorer.scene, views or explorer.scene.views)
             explorer.notice = f"Wrote {path.absolute()}"

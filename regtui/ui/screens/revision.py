@@ -16,7 +16,8 @@ from regtui.scene import Role
 from regtui.ui.explorer import Explorer
 from regtui.ui.screens.dialog import CLOSE, Item
 from regtui.ui.screens.menu import Menu
-from regtui.ui.screens.pages import Page, WorkedOutPage
+from regtui.ui.screens.page import Page
+from regtui.ui.screens.pages import WorkedOutPage
 from regtui.ui.worker import Worker
 
 _TAKE_HOME = "To take this page home, quit and run: regtui summary > summary.txt"
@@ -40,13 +41,11 @@ def glossary_menu(explorer: Explorer, word: Word | None = None) -> Menu:
 
 
 class SummaryPage(Page):
-    OPENER = "T"
-
     def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer, "The course on one page")
+        super().__init__(explorer.theme, "The course on one page", "T")
 
     def lines(self, width: int) -> list[Line]:
-        theme = self.explorer.theme
+        theme = self._theme
         return [*wrapped((_TAKE_HOME, Role.FAINT), width, theme), [], *summary_lines(width, theme)]
 
 
@@ -57,12 +56,11 @@ class ExamPage(WorkedOutPage):
         Binding("enter", "begin", "begin", key_display="Enter", priority=True),
         CLOSE,
     ]
-    OPENER = "X"
 
     def __init__(self, explorer: Explorer, worker: Worker) -> None:
         self._walkthrough = explorer.walkthrough.runner
         self._exam: Exam | None = None
-        super().__init__(explorer, worker, "The exam")
+        super().__init__(explorer, worker, "The exam", "X")
 
     def work(self, tick: Tick) -> None:
         self._exam = Exam(self._walkthrough, tick)

@@ -145,10 +145,18 @@ class LinkDriver(Driver):
         self.disable_input()
         self.app.exit(return_code=status)
 
-    def _suspend(self) -> None:
+    @property
+    def can_suspend(self) -> bool:
+        return True
+
+    def suspend_application_mode(self) -> None:
+        """Give the terminal and its signals to the shell, or to an editor."""
         self.stop_application_mode()
         for number in (*_FATAL_SIGNALS, signal.SIGTSTP):
             self.loop.remove_signal_handler(number)
+
+    def _suspend(self) -> None:
+        self.suspend_application_mode()
         os.killpg(0, signal.SIGTSTP)
         self.start_application_mode()
 

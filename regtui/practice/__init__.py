@@ -1,0 +1,1 @@
+"""The code exercises, and their checker."""
