@@ -12,6 +12,7 @@ from regtui.data.logs.read import read_log
 from regtui.data.tables.read import read_table
 from regtui.data.tables.table import Selection
 from regtui.lessons.format.lesson import load_lesson
+from regtui.practice.catalogue import exercises
 from regtui.session import Session
 from regtui.ui.screens.bindings import key_table
 
@@ -81,7 +82,18 @@ def chapters():
     return markdown(["Id", "Chapter", "Steps on the core route", "Its point"], rows)
 
 
-TABLES = {"chapters": chapters, "keys": keys, "tabs": tabs, "engine": public_engine}
+def exercise_table():
+    rows = [[f"`{e.name}`", e.heading, ", ".join(e.chapters)] for e in exercises()]
+    return markdown(["Name", "Task", "Chapters"], rows)
+
+
+TABLES = {
+    "exercises": exercise_table,
+    "chapters": chapters,
+    "keys": keys,
+    "tabs": tabs,
+    "engine": public_engine,
+}
 
 
 def refreshed(page):

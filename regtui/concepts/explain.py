@@ -1,12 +1,17 @@
-"""Explain pages: a tab's `page.toml`, with the numbers of the scene filled in."""
+"""Explain pages: a tab's `page.toml`, with the numbers of the scene filled in, between the
+code that one would really write and the code that gives this very scene."""
 
 import shlex
+import tomllib
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
-from regtui.concepts.concept import A_LOG, Concept, Request
+from regtui.concepts.concept import A_LOG, Concept, Request, Scenario
 from regtui.controls import Control, Listed, Setting, show
 from regtui.engine.progress import Tick, silent
+
+RECIPE, EXACT = "The usual way, in Python", "This very scene, in Python"
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,22 @@ def command(concept: Concept, request: Request) -> str:
     return shlex.join(words)
 
 
+def recipe(concept: Concept, scenario: Scenario) -> str:
+    """The first in the tab's `recipes.toml`, unless another there names the scenario."""
+    path = Path(__file__).with_name("tabs") / concept.name / "recipes.toml"
+    if not path.exists():
+        return ""
+    usual, *others = tomllib.loads(path.read_text("utf-8"))["recipe"]
+    name = scenario.repeats or scenario.name
+    return str(next((other for other in others if name in other["scenarios"]), usual)["code"])
+
+
 def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list[Section]:
     scenario = concept.scenario(request.settings)
     page = concept.page_of(scenario)
     worked_example = scenario.study(replace(request, tick=tick)).worked_example()
     sections = [
+        Section(RECIPE, recipe(concept, scenario).splitlines(), "code"),
         Section("The idea", [page["idea"], *page.get("more", [])]),
         Section("The formula", page["formula"], "formula"),
         Section("", [page["symbols"]]),
@@ -51,7 +67,7 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
         Section("It guarantees", [page["guarantees"]]),
         Section("It costs", [page["costs"]]),
         Section("How it breaks", [page["breaks"]]),
-        Section("In scikit-learn", worked_example.code.splitlines(), "code"),
+        Section(EXACT, worked_example.code.splitlines(), "code"),
         Section("To reopen this scene", [command(concept, request)], "code"),
         Section("Source", [page["source"]]),
     ]

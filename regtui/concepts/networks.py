@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regtui.concepts.cache import cached
-from regtui.concepts.moons import AXES, PLANE, plane, regions_chart
+from regtui.concepts.moons import AXES, PLANE, moons_code, plane, regions_chart
 from regtui.controls import Number
 from regtui.engine.arrays import Mask
 from regtui.engine.experiments import datasets
@@ -53,6 +53,22 @@ class Run:
     @property
     def flipped(self) -> Mask | None:
         return _data(self.mislabelled, self.seed)[1]
+
+    @property
+    def data_code(self) -> str:
+        """Python that makes the same rows, for explain pages."""
+        if not self.mislabelled:
+            return moons_code(self.seed)
+        rows = len(self.data.train)
+        flip = f"y ^= np.random.default_rng({self.seed + 3}).random({rows}) < 0.2"
+        return f"{moons_code(self.seed, rows, 0.2)}\n{flip}"
+
+    @property
+    def opening_weights_code(self) -> tuple[str, str]:
+        """Python for the first layer's weights and biases, before any training."""
+        if sharp := self.recipe.sharpness:
+            return f"rng.normal(0, {sharp:g}, (2, 64))", f"rng.normal(0, {sharp:g}, 64)"
+        return "rng.normal(0, 2**-.5, (2, 64))", "np.zeros(64)"
 
     def training(self, tick: Tick) -> Training:
         return _trained(self, tick=tick)

@@ -3,8 +3,9 @@
 import shlex
 import sys
 
+from regtui.lessons.play.runner import open_runner
 from regtui.practice.catalogue import exercise_named
-from tests.driving import app_in_terminal
+from tests.driving import app_in_terminal, play
 from tests.terminal import ENTER
 
 MSE = exercise_named("mse")
@@ -53,3 +54,28 @@ def test_an_editor_that_does_not_start_is_named_and_an_endless_loop_holds_no_key
         assert terminal.text.isascii()
         terminal.send("q")
         assert terminal.wait_exit() == 0
+
+
+def test_either_script_of_an_explain_page_is_saved_and_replaces_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    async def script(learner):
+        assert "Saved. Run it with:" in await learner.press("e", "w", "w", "W")
+
+    play(script)
+    saved = {path.name: path.read_text() for path in tmp_path.glob("*.py")}
+    assert saved.keys() == {"regtui_fit_usual.py", "regtui_fit_usual-2.py", "regtui_fit_scene.py"}
+    assert "PolynomialFeatures" in saved["regtui_fit_usual.py"]
+    assert "PolynomialFeatures" not in saved["regtui_fit_scene.py"]
+
+
+def test_a_chapter_ends_by_naming_its_exercises():
+    runner = open_runner()
+    chapter = next(chapter for chapter in runner.lesson.chapters if chapter.id == "ridge")
+    runner.take_chapter(chapter)
+    runner.go_to(chapter.steps[-1])
+
+    async def script(learner):
+        assert "11_ridge, 12_scaling" in learner.text
+
+    play(script, runner=runner)

@@ -1,12 +1,13 @@
 """What a step says at one moment: its text, its question or goal, and its feedback."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from regtui.engine.progress import Tick
 from regtui.lessons.format.expressions import fill
 from regtui.lessons.play import tries
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage
+from regtui.practice.catalogue import exercises_of
 from regtui.scene import Cell, Role, Scene, spell
 from regtui.spelling import counted
 
@@ -62,6 +63,14 @@ def card(stage: Stage, record: Record, position: Position, hinting: bool, tick: 
     if last is not None and not hinting:
         retry = [(f"Not {_said(stage, last)}. {why(stage, last, tick) or 'Try again.'}", Role.BAD)]
     return Card(stage.scene(position, False, tick), [text], options, not options, retry + hint)
+
+
+def with_exercises(last: Card, chapter: str) -> Card:
+    """The card that ends a chapter, with the way from there into code."""
+    if not last.complete or not (names := [e.name for e in exercises_of(chapter)]):
+        return last
+    way_on = f"Now in Python, with regtui practice FOLDER: {', '.join(names)}."
+    return replace(last, feedback=[*last.feedback, (way_on, Role.SECOND)])
 
 
 def _trying(

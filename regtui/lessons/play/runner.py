@@ -10,7 +10,7 @@ from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import Chapter, Lesson, load_lesson
 from regtui.lessons.format.schema import Step
-from regtui.lessons.play.card import Card, card
+from regtui.lessons.play.card import Card, card, with_exercises
 from regtui.lessons.play.personal import personal_seeds, student_name
 from regtui.lessons.play.progress import Progress, Record, Store
 from regtui.lessons.play.search import solution, unlocked_settings
@@ -98,11 +98,13 @@ class Runner:
         if record.done != self._revealed and self.step.kind in ("predict", "quiz"):
             self._set_up()  # another terminal answered it, or started again
         position = self._position()
-        stuck = self._stuck
+        stuck, chapter = self._stuck, self.lesson.chapter_of(self.step)
+        ending = chapter if self.lesson.built_in and self.step is chapter.steps[-1] else None
 
         def make(tick: Tick) -> Card:
             answer = solution(stage, tick) if stuck else None
-            return replace(card(stage, record, answer or position, hinting, tick), moved_to=answer)
+            made = replace(card(stage, record, answer or position, hinting, tick), moved_to=answer)
+            return with_exercises(made, ending.id) if ending else made
 
         return make
 

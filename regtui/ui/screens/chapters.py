@@ -7,6 +7,7 @@ from regtui.lessons.format.lesson import Chapter
 from regtui.lessons.format.schema import Step
 from regtui.lessons.play.runner import Runner
 from regtui.lessons.revise.exam import Exam
+from regtui.practice.catalogue import exercises_of
 from regtui.spelling import counted
 from regtui.ui.explorer import Explorer
 from regtui.ui.screens.dialog import Item
@@ -78,7 +79,11 @@ def ending(explorer: Explorer, runner: Runner, run: Run) -> Menu:
     if not lesson.built_in:
         about.append(f"To hand in, quit and run: regtui report {lesson.path.name} --out FILE.json")
         about.append("If you gave --student here, give the same name there.")
-    elif not runner.chapter:
+    elif runner.chapter:
+        names = ", ".join(exercise.name for exercise in exercises_of(runner.chapter.id))
+        about.append(f"To do it in Python, run regtui practice FOLDER, and take {names}.")
+    else:
+        about.append("To do it all in Python: regtui practice FOLDER.")
         about.append("For your own data: regtui leaks --table FILE, or regtui stop --log FILE.")
     done = "the core route" if runner.core_only else lesson.title
     done = f'"{runner.chapter.title}"' if runner.chapter else done

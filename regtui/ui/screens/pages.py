@@ -1,22 +1,33 @@
 """Pages to read: help, the explanation of a scene, and its spread over many seeds."""
 
+import asyncio
+import shlex
+import sys
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from regtui.concepts import luck
-from regtui.concepts.explain import Section, explanation
+from regtui.concepts.explain import EXACT, RECIPE, Section, explanation
 from regtui.concepts.tabs import TABS
 from regtui.controls import SEED
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
+from regtui.new_files import cannot_write, unused_path
 from regtui.render.lines import Line, at_least, wrapped
 from regtui.render.page import printed_views
 from regtui.render.readout import progress_bar
 from regtui.scene import Role
 from regtui.spelling import counted
 from regtui.ui.explorer import Explorer
+from regtui.ui.screens.dialog import QUIT
 from regtui.ui.screens.page import Page
 from regtui.ui.screens.page_text import explain_text, help_text
+from regtui.ui.widgets.notice import Notice
 from regtui.ui.worker import QUICK_SECONDS, Job, Worker
 
 _SENTENCE_ROWS = 3
@@ -69,10 +80,22 @@ class WorkedOutPage(Page):
 
 
 class ExplainPage(WorkedOutPage):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *Page.BINDINGS[:-1],
+        Binding("w", "write('usual')", "save the usual code", priority=True),
+        Binding("W", "write('scene')", "save this scene's", priority=True),
+        QUIT,
+    ]
+
     def __init__(self, explorer: Explorer, worker: Worker) -> None:
         self._sections: list[Section] = []
         session = explorer.session
         super().__init__(explorer, worker, f"{TABS[session.tab]}, {session.scenario.name}", "e")
+        self._notice = Notice(explorer)
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield self._notice
 
     def work(self, tick: Tick) -> None:
         self._sections = explanation(self.concept, self.request(tick), tick)
@@ -82,6 +105,30 @@ class ExplainPage(WorkedOutPage):
         if self.progress is not None:
             return [progress_bar("Working", self.progress, width, theme)]
         return wrapped(self.problem, width, theme) or explain_text(self._sections, width, theme)
+
+    async def before_input(self, event: events.Event) -> None:
+        """A key that is typed ahead must find the code there."""
+        while getattr(event, "key", "") in ("w", "W") and self.job:
+            await asyncio.sleep(QUICK_SECONDS)
+        self._tell("")
+
+    def _tell(self, notice: str) -> None:
+        self.explorer.notice = notice
+        self._notice.redraw()
+
+    def action_write(self, which: str) -> None:
+        heading = RECIPE if which == "usual" else EXACT
+        lines = next((s.parts for s in self._sections if s.heading == heading), None)
+        if lines is None:
+            self._tell("This page has no such code.")
+            return
+        path = unused_path(Path(f"regtui_{self.concept.name}_{which}.py").absolute())
+        try:
+            path.write_text("\n".join(lines) + "\n", "utf-8")
+        except OSError as error:
+            self._tell(f"Nothing was saved: {cannot_write(path, error)}.")
+        else:
+            self._tell(f"Saved. Run it with: {shlex.join([sys.executable, str(path)])}")
 
 
 class LuckPage(WorkedOutPage):

@@ -8,6 +8,7 @@ import numpy as np
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.networks import EPOCH, Run, still_training, units_view
 from regtui.concepts.tabs.dropout.controls import DECAY, MODE, RATE
+from regtui.concepts.tabs.dropout.script import network_code
 from regtui.concepts.unfolding import drawn_to
 from regtui.controls import SEED, show
 from regtui.engine.arrays import Vector
@@ -216,5 +217,7 @@ class DroppedNetwork(Study):
                 f"if kept, after = before / (1 − {rate}) = {number(1 / (1 - self.rate))} × before",
                 f"on average {show(HIDDEN * (1 - self.rate))} of the {HIDDEN} units survive",
                 f"new w = w − {step} × (slope + {show(self.decay)} × w)",
-            ]
+            ],
+            network_code(self.setup, self.epoch, self.answerer.rate),
+            "val_error",
         )

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.moons import moons_code
 from regtui.concepts.networks import EPOCH, HOLLOW, Run, still_training, units_view
 from regtui.concepts.tabs.stop.replay import Recording, Replay
 from regtui.controls import SEED
@@ -114,15 +113,11 @@ class NetworkRun(Study):
             if recipe.batch
             else "[slice(None)]"
         )
-        data, w1, b1 = moons_code(seed), "rng.normal(0, 2**-.5, (2, 64))", "np.zeros(64)"
-        if self.run.mislabelled:
-            flip = f"y ^= np.random.default_rng({seed + 3}).random({rows}) < 0.2"
-            data = f"{moons_code(seed, rows, 0.2)}\n{flip}"
-            w1, b1 = (f"rng.normal(0, {recipe.sharpness:g}, {size})" for size in ((2, 64), 64))
+        w1, b1 = self.run.opening_weights_code
         prelude = f"""\
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
-{data}
+{self.run.data_code}
 rng = np.random.default_rng({seed})
 net = MLPClassifier([64], activation="tanh", solver="sgd", alpha=0,
                     momentum=0, learning_rate_init={recipe.rate})
