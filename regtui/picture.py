@@ -11,10 +11,14 @@ from regtui.scene import Scene, View
 from regtui.session import Session
 
 
+def picture_of(session: Session, scene: Scene, views: Sequence[View]) -> str:
+    settings = f"{TABS[session.tab]}: {session.settings_text}"
+    return svg_text(session.concept.summary, settings, views, scene.verdict.text)
+
+
 def write_picture(path: Path, session: Session, scene: Scene, views: Sequence[View]) -> None:
     """Only a file that is named as a picture is replaced, so a slip cannot cost a table."""
-    settings = f"{TABS[session.tab]}: {session.settings_text}"
-    picture = svg_text(session.concept.summary, settings, views, scene.verdict.text)
+    picture = picture_of(session, scene, views)
     try:
         if path.is_file() and path.suffix.lower() != ".svg":
             raise InputError(f"{path} exists, and is not named as a picture; end the name in .svg")

@@ -82,7 +82,8 @@ def _session(concept: Concept, flags: argparse.Namespace, asking: bool) -> Sessi
 
 
 def _open_app(session: Session, theme: Theme, mouse: bool) -> int:
-    if session.scenario.needs and not session.scenario.unchosen(session.files):
+    scenario = session.scenario
+    if scenario.needs and not scenario.slow and not scenario.unchosen(session.files):
         # A file that no model can use is bad input, and is refused before the app opens.
         with console.progress("Working") as tick:
             session.scene(tick)

@@ -14,6 +14,7 @@ from regtui.concepts.board import Board
 from regtui.controls import Choice, Control, Number, Setting, Settings
 from regtui.data.logs.run_log import RunLog
 from regtui.data.tables.table import Selection
+from regtui.data.tuning.kinds import OwnModel
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 from regtui.scene import Figure, Role, Scene, Verdict, View
@@ -25,6 +26,7 @@ class Files:
 
     table: Selection | None = None
     log: RunLog | None = None
+    model: OwnModel | None = None
 
 
 NO_FILES = Files()
@@ -134,13 +136,18 @@ class Scenario:
     """The control that time runs along, if not the first."""
     board: Callable[[Settings], Board] | None = None
     """Its training points, if the learner may move them."""
+    test_figure: str = "test_error"
+    """The name of the figure that the test set gives."""
+    slow: bool = False
+    """Its scene takes seconds, so it is never built on a guess, or before the app has opened."""
 
     def __post_init__(self) -> None:
         study = getattr(self.study, "func", self.study)  # a `partial` hides the class
         if inspect.isabstract(study):
             lacking = ", ".join(sorted(vars(study)["__abstractmethods__"]))
             raise TypeError(f"the study of the scenario {self.name} lacks {lacking}")
-        if self.test_set and getattr(study, "test_error", Study.test_error) is Study.test_error:
+        untested = getattr(study, "test_error", None) is Study.test_error
+        if self.test_set and untested:
             raise TypeError(f"the scenario {self.name} has a test set, but no test_error")
 
     @property
@@ -165,7 +172,9 @@ class Scenario:
             return figures
         if request.test_open:
             # Beside the training and validation errors, and in the same unit.
-            test = Figure("test_error", study.test_error(), "test", Role.TEST, figures[0].percent)
+            test = Figure(
+                self.test_figure, study.test_error(), "test", Role.TEST, figures[0].percent
+            )
             figures.insert(2, test)
         return [*figures, Figure("peeks", request.peeks, "peeks" if request.peeks else "")]
 

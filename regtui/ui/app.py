@@ -109,7 +109,7 @@ class Regtui(ThemedApp):
             return
         self._built.clear()
         self._ahead.cancel()
-        self._job = self.worker.submit(Job(work, self._receive, self._advance))
+        self._job = self.worker.submit(Job(work, self._receive, self._advance, explorer.look_at))
         if not was_working:  # a held key must not put the progress bar off for ever
             self._slow_from = time.monotonic() + QUICK_SECONDS
             self._after(_ECHO_SECONDS, self._echo)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from regtui.controls import SEED, Choice, Control, Listed, Setting, Settings, la
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 from regtui.render.theme import Theme
-from regtui.scene import Scene
+from regtui.scene import Scene, View
 from regtui.session import Session
 from regtui.ui.film import Film
 from regtui.ui.guide import Guide
@@ -38,6 +38,8 @@ class Explorer:
         self._walkthrough = self._lesson
         self.scene: Scene | None = None
         """The latest scene of this scenario, which stays up while the next is worked out."""
+        self.preview: Sequence[View] = ()
+        """What slow work has to show so far."""
         self.current = False
         """Whether that scene is for the present settings."""
         self.stale = True
@@ -132,8 +134,12 @@ class Explorer:
         self.working = not self.unchosen
         return (self.guide or self.session).job() if self.working else None
 
+    def look_at(self, preview: Sequence[View]) -> None:
+        if self.working and not self.stale and not self.guide:  # a step may keep them hidden
+            self.preview = preview
+
     def receive(self, result: Scene | Card | Callable[[], None] | InputError) -> None:
-        self.working = False
+        self.working, self.preview = False, ()
         if isinstance(result, InputError):
             self.scene, self.film, self.problem = None, None, str(result)
         elif isinstance(result, Scene):
@@ -206,7 +212,7 @@ class Explorer:
         self.stale, self.current, self.pointed, self.last_step = True, False, {}, None
         self.film = None
         if afresh:
-            self.scene, self.zoom, self.grip = None, 0, None
+            self.scene, self.preview, self.zoom, self.grip = None, (), 0, None
 
     def _arrive(self) -> None:
         self._selected, self.just_selected = "", False

@@ -22,6 +22,11 @@ _GLANCE_SECONDS = 0.25
 """Longer work, such as training, is given up."""
 
 
+def _opening_scene(tab: str, tick: Tick) -> Scene | None:
+    session = Session(tab)
+    return None if session.scenario.slow else session.scene(tick)
+
+
 class LookAhead:
     def __init__(self, explorer: Explorer, worker: Worker) -> None:
         self._explorer, self._worker = explorer, worker
@@ -36,7 +41,7 @@ class LookAhead:
         """Whoever has just moved a control will probably move it the same way again."""
         explorer = self._explorer
         step, explorer.last_step = explorer.last_step, None
-        if step:
+        if step and not explorer.session.scenario.slow:
             control, direction = step
             value = control.step(explorer.session.settings[control.name], direction)
             work = explorer.session.job({control.name: value})
@@ -56,9 +61,11 @@ class LookAhead:
 
         if tab not in self._ready and not self._explorer.guide:
             mount(tab)
-            self._glance(lambda tick: Session(tab).scene(tick), finish)
+            self._glance(lambda tick: _opening_scene(tab, tick), finish)
 
-    def _glance(self, work: Callable[[Tick], Scene], then: Callable[[Scene | None], None]) -> None:
+    def _glance(
+        self, work: Callable[[Tick], Scene | None], then: Callable[[Scene | None], None]
+    ) -> None:
         def briefly(tick: Tick) -> Scene | None:
             end = time.monotonic() + _GLANCE_SECONDS
 

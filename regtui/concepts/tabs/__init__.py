@@ -27,6 +27,7 @@ TABS = {
     "descent": "Descent",
     "clinic": "Clinic",
     "sandbox": "Sandbox",
+    "tune": "Tune",
 }
 
 

@@ -140,7 +140,8 @@ class Stage:
             scene = replace(scene, views=_named(scene.views, views, "view"))
         if figures is not None:
             # The test error comes and goes with the o key.
-            names = [n for n in figures if n != "test_error" or n in scene.values]
+            test = self.concept.scenario(position.settings).test_figure
+            names = [name for name in figures if name != test or name in scene.values]
             chosen = _named(scene.figures, names, "figure")
             shown = [replace(f, label=f.label or f.name.replace("_", " ")) for f in chosen]
             scene = replace(scene, figures=shown)

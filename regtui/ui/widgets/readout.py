@@ -17,7 +17,8 @@ _CANCELLED = "Cancelled: any charts are for the earlier settings. Enter runs it 
 
 def _with_sealed_test(explorer: Explorer, scene: Scene) -> Scene:
     figures = [figure for figure in scene.figures if figure.label]
-    if explorer.session.scenario.test_set and "test_error" not in scene.values:
+    scenario = explorer.session.scenario
+    if scenario.test_set and scenario.test_figure not in scene.values:
         figures.insert(2, _SEALED)
     return replace(scene, figures=figures)
 

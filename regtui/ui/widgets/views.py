@@ -27,6 +27,8 @@ def views_on_show(explorer: Explorer) -> list[View | Scene]:
     if explorer.unchosen:
         text = f"This tab needs a {explorer.unchosen} column. Press Enter to choose it."
         return [Prose("unchosen", "Your table", [text])]
+    if explorer.preview:
+        return [*explorer.preview]
     if (scene := explorer.scene) is None:
         title = "Cannot show this" if explorer.problem else "Not worked out yet"
         waiting = "The charts will appear here in a moment." * explorer.working
