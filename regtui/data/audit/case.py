@@ -1,12 +1,12 @@
 """The table under audit: its target, the columns that a model would be offered, their roles."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regtui.data.audit.copies import first_copies, later_copies
-from regtui.data.audit.scoring import Task, task_of
+from regtui.data.audit.fingerprints import first_copies, later_copies
+from regtui.data.audit.scoring import MOST_COLUMNS, Task, task_of
 from regtui.data.tables.columns import holds_classes, in_safe_units, is_identifier
 from regtui.data.tables.preparation import offered_columns, target_of, unusable
 from regtui.data.tables.table import Column, Selection
@@ -27,13 +27,17 @@ class AuditedTable:
     candidates: tuple[Column, ...]
     """The columns that might give the target away."""
     features: tuple[Column, ...]
-    """The columns that scores are worked out from."""
+    """The columns that a model can use."""
     rescaled: tuple[str, ...]
     """Columns whose unit was changed so that their squares cannot overflow."""
 
     def task(self, rows: Indices, columns: Sequence[Column] | None = None) -> Task:
         chosen = self.features if columns is None else columns
-        return task_of(chosen, self.target, self.classes, rows)
+        return task_of(thinned(chosen), self.target, self.classes, rows)
+
+    def without(self, names: Collection[str]) -> "AuditedTable":
+        """The same table, with these columns out of its features."""
+        return replace(self, features=tuple(c for c in self.features if c.name not in names))
 
 
 def audited_table(selection: Selection) -> AuditedTable:
@@ -84,3 +88,13 @@ def audited_table(selection: Selection) -> AuditedTable:
 
 def in_rows(column: Column, rows: Indices) -> Column:
     return replace(column, values=column.values[rows])
+
+
+def in_safe_unit(column: Column) -> Column:
+    return replace(column, values=in_safe_units(column.values)[0])
+
+
+def thinned(columns: Sequence[Column], most: int = MOST_COLUMNS) -> list[Column]:
+    """At most so many of the columns, evenly spread, with the first and the last."""
+    spread = np.linspace(0, len(columns) - 1, min(most, len(columns))).round().astype(int)
+    return [columns[place] for place in spread]

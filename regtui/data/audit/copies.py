@@ -1,79 +1,140 @@
-"""Rows that occur twice: within one table, or once in training and once in the test set."""
+"""Rows that occur twice in one table, exactly or nearly, and how much they flatter a score."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from regtui.data.tables.table import Column, DataTable
+from regtui.data.audit.case import AuditedTable, thinned
+from regtui.data.audit.fingerprints import copies_by_chance, first_copies, later_copies, near_misses
+from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
+from regtui.data.audit.scoring import (
+    FOLDS,
+    MOST_ROWS,
+    ScorePair,
+    clearly_above,
+    sample_of_clusters,
+    scored,
+    with_and_without_twins,
+)
+from regtui.data.audit.stacking import in_one_spelling
 from regtui.engine.arrays import Indices, Vector
-from regtui.errors import InputError
+from regtui.engine.progress import Tick
+
+FEWEST_THAT_MATTER = 3
+"""One or two repeats turn up in sound tables, such as iris."""
+_RARE, _COMMON = 0.005, 0.05
+"""Copies under the first share of rows move no score. Over the second they hide about a tenth
+of a memoriser's errors, even if it makes too few for that to show."""
+_HIDES_ERROR = 0.03
+"""Between those shares, this is what copies of 2% of the rows hide."""
 
 
-def first_copies(columns: Sequence[Vector]) -> Indices:
-    """For each row, the first row that equals it in every column. A gap equals a gap."""
-    fingerprints = np.zeros(len(columns[0]), np.uint64)
-    for values in columns:
-        # Adding 0.0 gives −0.0 the bits of 0.0, and infinity stands in for every kind of NaN.
-        bits = np.where(np.isfinite(values), values + 0.0, np.inf).view(np.uint64)
-        fingerprints = _stirred(fingerprints ^ bits)
-    _, firsts, kinds = np.unique(fingerprints, return_index=True, return_inverse=True)
-    return firsts[kinds]
+@dataclass(frozen=True, eq=False)
+class Copies:
+    exact: int
+    firsts: Indices
+    """For each row, the first that equals it in all but spelling and the `ignored` columns."""
+    ignored: tuple[str, ...] = ()
+    beyond_chance: bool = False
+    scores: ScorePair | None = None
+
+    @property
+    def later(self) -> Indices:
+        return later_copies(self.firsts)
+
+    @property
+    def leaks(self) -> bool:
+        return self.beyond_chance and harmful(len(self.later), len(self.firsts), self.scores)
 
 
-def _stirred(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The SplitMix64 mixer: two different rows share a fingerprint about once in 2^64."""
-    bits = (bits ^ (bits >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> 27)) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+@dataclass(frozen=True, eq=False)
+class NearCopies:
+    """Rows that were made from others: by a small change, or by mixing two."""
+
+    rows: Indices
+    sources: Indices
+    """For each of `rows`, a row that it lies very near to."""
+    mixed: bool
+    """Whether they lie on the line between two other rows, as those of SMOTE do."""
+    count: int
+    """As many as `rows` or, if a sample was searched, an estimate for the whole table."""
+    scores: ScorePair | None
+    leaks: bool
 
 
-def later_copies(firsts: Indices) -> Indices:
-    """The rows that repeat an earlier one."""
-    return np.flatnonzero(firsts != np.arange(len(firsts)))
+def harmful(copies: int, rows: int, scores: ScorePair | None) -> bool:
+    if copies < max(FEWEST_THAT_MATTER, _RARE * rows):
+        return False
+    return copies >= _COMMON * rows or scores is None or scores.hidden >= _HIDES_ERROR
 
 
-def copies_by_chance(columns: Sequence[Vector], rng: np.random.Generator) -> int:
-    """How many rows repeat once each column is shuffled on its own.
-
-    A few columns of a few values each must repeat, though no row was ever copied.
-    """
-    return len(later_copies(first_copies([rng.permutation(values) for values in columns])))
+def coincide(columns: Sequence[Vector], repeats: int, rng: np.random.Generator) -> bool:
+    """Whether these columns are coarse enough to give so many equal rows by chance."""
+    return _too_few_values(columns, repeats, rng) or repeats <= near_misses(columns)
 
 
-def stacked(train: DataTable, test: DataTable) -> dict[str, Column]:
-    """The columns readable in both tables, by training name: training rows, then test rows."""
-    found = {}
-    for column in train.columns:
-        with suppress(InputError):
-            if not column.doubt:
-                found[column.name] = _joined(column, test.column(column.name))
-    return found
+def _too_few_values(columns: Sequence[Vector], repeats: int, rng: np.random.Generator) -> bool:
+    return len(columns) > 1 and repeats <= 2 * copies_by_chance(columns, rng)
 
 
-def _joined(top: Column, bottom: Column) -> Column:
-    if top.kind == bottom.kind == "word":
-        words = tuple(dict.fromkeys(top.words + bottom.words))
-        places = {word: place for place, word in enumerate(words)}
-        renumbered = _translated(bottom, [places[word] for word in bottom.words])
-        return Column(top.name, "word", np.concatenate([top.values, renumbered]), words)
-    if top.kind == "word" and not np.isfinite(bottom.values).any():
-        return Column(top.name, "word", np.concatenate([top.values, bottom.values]), top.words)
-    # Codes such as 113 and A5 may be read as words in one file and as numbers in the other.
-    return Column(top.name, "number", np.concatenate([_as_numbers(top), _as_numbers(bottom)]))
+def copies(case: AuditedTable, rng: np.random.Generator) -> Copies:
+    """Compare rows as a model sees them. If those only coincide, let identifiers have a say."""
+    names = tuple(dict.fromkeys((*case.identifiers, *case.selection.excluded)))
+    # With only the target left to compare, rows are told apart by their identifiers after all.
+    if not names or len(case.selection.table.columns) - len(names) < 2:
+        return _copies(case, (), rng)
+    loose = _copies(case, names, rng)
+    return loose if loose.beyond_chance or not len(loose.later) else _copies(case, (), rng)
 
 
-def _as_numbers(column: Column) -> Vector:
-    if column.kind != "word":
-        return column.values
-    numbers = np.full(len(column.words), np.nan)
-    for place, word in enumerate(column.words):
-        with suppress(ValueError):
-            numbers[place] = float(word)
-    return _translated(column, numbers)
+def _copies(case: AuditedTable, ignored: tuple[str, ...], rng: np.random.Generator) -> Copies:
+    compared = [in_one_spelling(c) for c in case.selection.table.columns if c.name not in ignored]
+    columns = [column.values for column in compared]
+    exact, firsts = len(later_copies(case.firsts)), first_copies(columns)
+    repeats = len(later_copies(firsts))
+    if not repeats or _too_few_values(columns, repeats, rng):
+        return Copies(exact, firsts, ignored)
+    if repeats > near_misses(columns):
+        return Copies(exact, firsts, ignored, True, _twin_scores(case, firsts, rng))
+    # Rows that only coincide in their features agree on the target no more than neighbours do.
+    alike = first_copies([c.values for c in compared if c.name != case.target.name])
+    scores = _twin_scores(case, alike, rng)
+    copied = scores is not None and clearly_above(scores.leaky, scores.honest)
+    return Copies(exact, firsts, ignored, copied, scores)
 
 
-def _translated(column: Column, meanings: Sequence[float] | Vector) -> Vector:
-    """A column of words, with each word replaced by the number at its place in `meanings`."""
-    return np.append(meanings, np.nan)[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
+def _twin_scores(case: AuditedTable, firsts: Indices, rng: np.random.Generator) -> ScorePair | None:
+    rows = case.labelled[sample_of_clusters(firsts[case.labelled], rng)]
+    if len(np.unique(firsts[rows])) < FOLDS:
+        return None
+    return with_and_without_twins(case.task(rows), firsts[rows], rng)
+
+
+def near_copies(
+    case: AuditedTable, distinct: Indices, rng: np.random.Generator, tick: Tick
+) -> NearCopies | None:
+    """Search these rows, of which no two are equal."""
+    columns = thinned(case.features)
+    sample = neighbourhoods(columns, distinct, rng)
+    points = points_of([*columns, case.target], sample, case.target if case.classes else None)
+    firsts, sources = close_twins(points, tick)
+    made = later_copies(firsts)
+    mixes, ends = between_others(points, rng, tick)
+    # A few of SMOTE's rows fall right beside another, so the commoner kind names the finding.
+    if mixed := len(mixes) > len(made):
+        sources[mixes] = ends
+        made = np.union1d(made, mixes)
+    if not len(made):
+        return None
+    scores = None
+    if mixed:
+        parts = (rng.permutation(rows)[:MOST_ROWS] for rows in (sample, np.delete(sample, made)))
+        tasks = [case.task(rows) for rows in parts if len(rows) >= FOLDS]
+        scores = ScorePair(*(scored(t, t.shuffled(rng)) for t in tasks)) if tasks[1:] else None
+    else:
+        kept = sample_of_clusters(firsts, rng)
+        scores = with_and_without_twins(case.task(sample[kept]), firsts[kept], rng)
+    count = round(len(made) * len(distinct) / len(sample))
+    leaks = harmful(count, len(distinct), scores)
+    return NearCopies(sample[made], sample[sources[made]], mixed, count, scores, leaks)

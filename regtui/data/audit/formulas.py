@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from regtui.data.audit.digits import SINGLE_PRECISION, decimals_of
 from regtui.data.tables.columns import filled, is_whole, varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
@@ -18,7 +19,6 @@ _HOLDS_IN = 0.95
 _LOOSEST = 1e-3
 """However coarse the digits, a formula leaves no more of the target's variance than this."""
 _NOTHING = 1e-11
-_SINGLE_PRECISION = 2e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +77,11 @@ def _attempts(terms: list[Term], goal: Term) -> Iterator[Formula | None]:
 
 def _term(column: Column, coarsest: int) -> Term:
     present = filled(column.values)
-    slack = _SINGLE_PRECISION * np.abs(column.values - np.median(present))
-    for decimals in range(9):
-        if np.allclose(present, present.round(decimals), rtol=1e-13, atol=0):
-            slack += 0.5 * 10.0**-decimals if decimals >= coarsest else 0.0
-            break
-    else:
-        slack += _SINGLE_PRECISION * np.abs(column.values)
+    slack = SINGLE_PRECISION * np.abs(column.values - np.median(present))
+    if (decimals := decimals_of(present)) is None:
+        slack += SINGLE_PRECISION * np.abs(column.values)
+    elif decimals >= coarsest:
+        slack += 0.5 * 10.0**-decimals
     return Term((column.name,), column.values, slack)
 
 
@@ -107,10 +105,10 @@ def _search(terms: list[Term], goal: Term, powers: bool = False) -> Formula | No
     for _ in range(3):
         if len(kept) <= _SPARE_ROWS or not varies(y[kept]):
             break
-        chosen = _few_that_explain(x[kept], y[kept])
+        chosen = few_that_explain(x[kept], y[kept])
         if not len(chosen):
             break
-        weights, constant = _least_squares(x[kept][:, chosen], y[kept])
+        weights, constant = least_squares(x[kept][:, chosen], y[kept])
         if formula := _checked([terms[i] for i in chosen], weights, constant, goal, powers):
             return formula
         misses = np.abs(x[:, chosen] @ weights + constant - y)
@@ -136,13 +134,13 @@ def _standardised(x: Matrix) -> tuple[Matrix, Vector]:
     return centred / lengths, lengths
 
 
-def _least_squares(x: Matrix, y: Vector) -> tuple[Vector, float]:
+def least_squares(x: Matrix, y: Vector) -> tuple[Vector, float]:
     unit, lengths = _standardised(x)
     weights = np.linalg.lstsq(unit, y - y.mean(), rcond=None)[0] / lengths
     return weights, float(y.mean() - x.mean(axis=0) @ weights)
 
 
-def _few_that_explain(x: Matrix, y: Vector) -> Indices:
+def few_that_explain(x: Matrix, y: Vector) -> Indices:
     """Add the most helpful column until nothing is left to explain; keep the indispensable."""
     unit = _standardised(np.column_stack([x, y]))[0]
     gram = unit.T @ unit

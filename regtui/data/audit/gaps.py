@@ -67,13 +67,11 @@ def _on_side(name: str, side: Side, rows: Mask, targets: Vector, bands: Indices)
     if side == "not 0" and not (single and usual < 0.6 and hits == count >= total / 4):
         return None
     elsewhere = (total - hits) / (len(rows) - count)
-    surprise = count * _divergence(share, usual) + (len(rows) - count) * _divergence(
-        elsewhere, usual
-    )
+    surprise = count * divergence(share, usual) + (len(rows) - count) * divergence(elsewhere, usual)
     outcomes = np.unique(targets[favoured[bands]])
     return Telltale(name, side, count, hits, elsewhere, outcomes, surprise)
 
 
-def _divergence(share: float, usual: float) -> float:
+def divergence(share: float, usual: float) -> float:
     """Kullback–Leibler: n rows show `share` by luck with a chance under e^(−n × this)."""
     return sum(p * math.log(p / q) for p, q in ((share, usual), (1 - share, 1 - usual)) if p > 0)

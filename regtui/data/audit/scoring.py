@@ -1,6 +1,6 @@
 """Scores with a leak and without it: accuracy for classes, R² for numbers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,14 +18,33 @@ from regtui.engine.validation.splits import in_turn, k_folds, stratified_folds
 FOLDS = 5
 MOST_ROWS = 2500
 """1-NN compares every row with every other, so larger tables are sampled."""
-_MOST_FEATURES = 1000
+MOST_COLUMNS = 200
+"""Wider tables are sampled too. With the next limit, a score then takes under half a second."""
+_MOST_FEATURES = 400
 _FEWEST_CLUSTERS = 15
+ROWS_IN_A_RUN = 100
+"""Neighbours in time are sampled in runs of this many, since it is neighbours that leak."""
 
-Splits = Iterable[tuple[Indices, Indices]]
+Splits = Sequence[tuple[Indices, Indices]]
 
 
 def clearly_above(score: Score, other: Score) -> bool:
     return score.value - other.value > max(0.02, score.luck_with(other))
+
+
+@dataclass(frozen=True)
+class ScorePair:
+    leaky: Score
+    honest: Score
+
+    @property
+    def drop(self) -> float:
+        return self.leaky.value - self.honest.value
+
+    @property
+    def hidden(self) -> float:
+        """The share of the honest error that the leaky score hides."""
+        return self.drop / (1 - self.honest.value) if self.honest.value < 1 else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +64,11 @@ class Task:
             else k_folds(rows, folds, rng)
         )
         return list(in_turn(parts))
+
+    @property
+    def guess(self) -> float:
+        """The score of always giving the same answer."""
+        return np.bincount(places(self.targets)).max() / len(self.targets) if self.classes else 0.0
 
 
 Learner = Callable[[Task, Matrix], Vector]
@@ -73,28 +97,72 @@ def memoriser(train: Task, queries: Matrix) -> Vector:
 
 def linear(train: Task, queries: Matrix) -> Vector:
     """Ridge with λ = 1; for classes, one fit each, and the highest wins."""
-    x, labels = train.features, np.unique(train.targets)
-    y = (train.targets[:, None] == labels) if train.classes else train.targets[:, None]
+    return _answers(train, _ridge(train.features, _wanted(train), queries))
+
+
+def even_handed(train: Task, queries: Matrix) -> Vector:
+    """As `linear`, but a rare class wins as easily as a common one."""
+    wanted = _wanted(train)
+    fits = _ridge(train.features, wanted, queries)
+    return _answers(train, fits / wanted.mean(axis=0) if train.classes else fits)
+
+
+def blend(train: Task, queries: Matrix) -> Vector:
+    """Ridge, moved by half of its miss on the most similar training row. Like a forest, it
+    learns the broad rule and profits from a twin too."""
+    x, wanted = train.features, _wanted(train)
+    fits = _ridge(x, wanted, np.vstack([x, queries]))
+    misses = (wanted - fits[: len(x)])[nearest_in_batches(x, queries, 1)[:, 0]]
+    return _answers(train, fits[len(x) :] + misses / 2)
+
+
+def _wanted(train: Task) -> Matrix:
+    """The target as a column or, for classes, a 0-or-1 column for each."""
+    targets = train.targets[:, None]
+    return (targets == np.unique(targets)).astype(float) if train.classes else targets
+
+
+def _ridge(x: Matrix, y: Matrix, queries: Matrix) -> Matrix:
     weights = np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T @ (y - y.mean(axis=0)))
-    fits = queries @ weights + y.mean(axis=0)
-    return np.asarray(labels[fits.argmax(axis=1)] if train.classes else fits[:, 0], float)
+    return np.asarray(queries @ weights + y.mean(axis=0), float)
 
 
-def scored(task: Task, splits: Splits, model: Learner = memoriser) -> Score:
-    """The score over all held-out rows, with features standardised on each training part."""
-    said, true = [], []
+def _answers(train: Task, fits: Matrix) -> Vector:
+    return np.unique(train.targets)[fits.argmax(axis=1)] if train.classes else fits[:, 0]
+
+
+def predicted(task: Task, splits: Splits, model: Learner) -> tuple[Vector, Indices]:
+    """The answers for the held-out rows, and those rows. Each training part is standardised."""
+    said = []
     for train, held in splits:
         scale = standardiser(task.features[train])
         learnt = Task(scale(task.features[train]), task.targets[train], task.classes)
         # A wild held-out value is as far off at a million deviations, and cannot overflow.
         said.append(model(learnt, np.clip(scale(task.features[held]), -1e6, 1e6)))
-        true.append(task.targets[held])
-    predictions, targets = np.concatenate(said), np.concatenate(true)
+    return np.concatenate(said), np.concatenate([held for _, held in splits])
+
+
+def scored(task: Task, splits: Splits, model: Learner = memoriser) -> Score:
+    """The score over all held-out rows."""
+    predictions, rows = predicted(task, splits, model)
+    targets = task.targets[rows]
     if task.classes:
         losses = (predictions != targets).astype(float)
     else:
         losses = (predictions - targets) ** 2 / (np.var(task.targets) or 1.0)
     return Score(float(1 - losses.mean()), float(losses.std() / len(losses) ** 0.5), len(losses))
+
+
+def best_score(task: Task, splits: Splits, models: Sequence[Learner]) -> Score:
+    return max((scored(task, splits, model) for model in models), key=lambda score: score.value)
+
+
+def with_and_without_twins(task: Task, clusters: Indices, rng: np.random.Generator) -> ScorePair:
+    """One shuffled split scored twice: as it is, and with no held-out row's twin in training."""
+    splits = task.shuffled(rng)
+    apart = [(train[~np.isin(clusters[train], clusters[held])], held) for train, held in splits]
+    leaky = scored(task, splits)
+    return ScorePair(leaky, scored(task, apart) if all(len(t) for t, _ in apart) else leaky)
 
 
 def forward_splits(times: Vector) -> Splits:

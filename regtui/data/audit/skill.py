@@ -26,6 +26,13 @@ def correlation(x: Vector, y: Vector) -> float:
     return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
 
 
+def is_sorted(values: Vector, classes: bool = False) -> bool:
+    """Whether the values never fall or never rise or, for classes, come one class at a time."""
+    steps = np.diff(values)
+    in_blocks = classes and np.count_nonzero(steps) == len(np.unique(values)) - 1
+    return bool(in_blocks or (steps >= 0).all() or (steps <= 0).all())
+
+
 def r_squared(predictions: Vector, targets: Vector) -> float:
     """The share of the targets' variance that the predictions explain."""
     return float(1 - np.mean((predictions - targets) ** 2) / np.var(targets))
@@ -79,6 +86,13 @@ def cut_skill(x: Vector, labels: Indices, pieces: int) -> float:
     for _ in range(pieces - 1):
         best = (below + np.maximum.accumulate(best - below, axis=1)).max(axis=0)
     return _beyond_chance(float(best[-1]), len(sizes))
+
+
+def balanced_skill(predictions: Vector, targets: Vector) -> float:
+    """The skill of these answers, with every class having the same say."""
+    labels = places(targets)
+    recalls = np.bincount(labels, predictions == targets) / np.bincount(labels)
+    return _beyond_chance(float(recalls.sum()), len(recalls)) if len(recalls) > 1 else 0.0
 
 
 def _beyond_chance(recalls: float, classes: int) -> float:

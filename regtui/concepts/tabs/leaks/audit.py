@@ -1,25 +1,28 @@
 """The audit: which of this tab's leaks does the user's own table have?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.tabs.leaks.audit_findings import (
+from regtui.concepts.tabs.leaks.audit_code import script
+from regtui.concepts.tabs.leaks.audit_finding import (
     Finding,
-    findings,
+    listed,
     paragraphs,
     score_name,
     score_text,
 )
-from regtui.concepts.tabs.leaks.audit_suspects import listed
+from regtui.concepts.tabs.leaks.audit_findings import findings
 from regtui.concepts.tabs.leaks.leak import FINDING
 from regtui.controls import SEED
 from regtui.data.audit import Audit, audit
-from regtui.data.audit.rows import Parting
-from regtui.data.audit.scoring import MOST_ROWS
+from regtui.data.audit.nearness import MOST_SEARCHED
+from regtui.data.audit.partings import Parting
+from regtui.data.audit.scoring import MOST_COLUMNS, MOST_ROWS
+from regtui.data.audit.suspects import MOST_IN_FORMULAS
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick
 from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Table, Tone, Verdict, View
@@ -63,29 +66,58 @@ class TableAudit(Study):
             Figure("rows", len(self.selection.table), "rows"),
             Figure("duplicate_rows", result.copies.exact, "duplicates"),
         ]
-        if result.shared:
-            figures.append(Figure("shared_rows", result.shared.exact, "shared with test"))
-        partings = {"group": result.group, "time": result.time}
+        if result.split:
+            figures.append(Figure("shared_rows", result.split.shared.exact, "shared with test"))
+        partings = {"group": result.groups, "time": result.times}
         if worst := self._worst_parting():
             leaky, honest = worst.scores.leaky.value, worst.scores.honest.value
             figures += [
                 Figure("leaky_score", leaky, f"shuffled {score_name(result)}", Role.BAD, classes),
                 Figure("honest_score", honest, f"honest {score_name(result)}", Role.GOOD, classes),
-                *(Figure(f"{by}_score", p.scores.honest.value) for by, p in partings.items() if p),
+                *(
+                    Figure(f"{by}_score", p[0].scores.honest.value)
+                    for by, p in partings.items()
+                    if p
+                ),
             ]
+        remedy = self.findings[self.chosen].remedy
         label = "" if worst else f"1-NN {score_name(result)}"
         return [
             *figures,
             Figure("score", result.score.value, label, percent=classes),
             Figure("suspects", result.lineup.names, "suspects"),
+            Figure("flagged", result.lineup.flagged),
+            Figure("group_columns", [group.column for group in result.groups if group.lower]),
+            Figure(
+                "time_columns", [n for t in result.times if t.lower for n in (t.column, *t.alike)]
+            ),
+            Figure("near_duplicate_rows", self._near_duplicates()),
+            *self._split_figures(),
             Figure("score_kind", "accuracy" if classes else "r2"),
             Figure("identifiers", list(result.case.identifiers)),
             Figure("follows_row_order", result.order is not None),
             Figure("findings", list(self.report.texts)),
+            Figure("fix_code", ["\n".join(finding.code) for finding in self.findings]),
+            Figure("fix_role", remedy.role if remedy else None),
+            Figure("fix_columns", list(remedy.columns) if remedy else []),
         ]
 
+    def _near_duplicates(self) -> int:
+        copies, near, split = self.audit.copies, self.audit.near, self.audit.split
+        disguised = len(copies.later) - copies.exact if copies.beyond_chance else 0
+        return disguised + (near.count if near else 0) + (len(split.near.seen) if split else 0)
+
+    def _split_figures(self) -> Iterator[Figure]:
+        split, groups, times = self.audit.split, self.audit.groups, self.audit.times
+        if split and groups:
+            yield Figure("shared_groups", split.shared_groups(groups[0].column))
+        if split and times:
+            yield Figure("test_after_train", split.test_after_train(times[0].column))
+
     def _worst_parting(self) -> Parting | None:
-        partings = filter(None, (self.audit.group, self.audit.time))
+        """Of the columns that the user named or, if none, of those that were found."""
+        found = [*self.audit.groups, *self.audit.times]
+        partings = [parting for parting in found if parting.named] or found
         return min(partings, key=lambda parting: parting.scores.honest.value, default=None)
 
     def views(self) -> list[View]:
@@ -97,7 +129,11 @@ class TableAudit(Study):
             [*explanation, (last, Role.GOOD) if finding.fix else last],
         )
         alone = [self._alone()] if self.audit.lineup.alone else []
-        return [self._glance(), detail, *alone, self._about(), *self._in_full()]
+        return [self._glance(), detail, self._code(), *alone, self._about(), *self._in_full()]
+
+    def _code(self) -> Prose:
+        finding, title = self.findings[self.chosen], f"Code that fixes finding {self.chosen + 1}"
+        return Prose("code", title, finding.code or ["This finding needs no code."])
 
     def _glance(self) -> Table:
         rows: list[list[Cell]] = [
@@ -111,9 +147,11 @@ class TableAudit(Study):
         return Table("findings", title, (), rows, focus=self.chosen)
 
     def _alone(self) -> Bars:
+        lineup = self.audit.lineup
+        roles = dict.fromkeys(lineup.flagged, Role.FIRST) | dict.fromkeys(lineup.names, Role.BAD)
         rows = [
-            (found.column, [Bar(round(found.skill, 4), Role.BAD if found.suspect else Role.TRAIN)])
-            for found in self.audit.lineup.alone[:_BEST_SHOWN]
+            (found.column, [Bar(round(found.skill, 4), roles.get(found.column, Role.TRAIN))])
+            for found in lineup.alone[:_BEST_SHOWN]
         ]
         caption = "0 is a guess, 1 is perfect. Gaps and formulas are tested apart from this."
         return Bars("alone", "Skill of the best columns, alone", Axis(0, 1), rows, (), caption)
@@ -123,10 +161,12 @@ class TableAudit(Study):
         meaning = "the share right" if case.classes else "1 is perfect, 0 is guessing the mean"
         lines = [
             f"Scores are {score_name(self.audit)} ({meaning}) over five folds, by 1-NN on "
-            f"{counted(len(case.features), 'standardised column')}. Suspects are scored by 1-NN "
-            "or a linear model, whichever does better.",
+            f"{counted(min(len(case.features), MOST_COLUMNS), 'standardised column')}. "
+            "Suspects are scored by 1-NN or a linear model, whichever does better.",
             *self.notes(),
         ]
+        if self.selection.excluded:
+            lines.append(f"Left out as you asked: {listed(self.selection.excluded, 10)}.")
         if unlabelled := len(table) - len(case.labelled):
             lines.append(f"Rows with no target, which count only as copies: {unlabelled:,}.")
         if self.audit.copies.beyond_chance:
@@ -160,13 +200,23 @@ class TableAudit(Study):
             )
         if checks:
             named = f"“{shortened('; '.join(checks), 100)}”"
-            return Verdict("clean", f"No leak found, but check: {named}. {limit}")
+            return Verdict("clean", f"{counted(len(checks), 'thing')} to check: {named}. {limit}")
         return Verdict("clean", f"No leak found: every check passed. {limit}", Tone.GOOD)
 
     def notes(self) -> Sequence[str]:
-        if len(self.audit.case.labelled) <= MOST_ROWS:
-            return []
-        return [f"Scores, skills and formulas use a seeded sample of up to {MOST_ROWS:,} rows."]
+        case, notes = self.audit.case, []
+        if len(case.labelled) > MOST_ROWS:
+            notes.append(
+                f"Scores, skills and formulas use a seeded sample of up to {MOST_ROWS:,} rows."
+            )
+        if len(case.labelled) > MOST_SEARCHED:
+            notes.append("Near copies are counted in a sample, and scaled up to the whole table.")
+        if len(case.features) > MOST_COLUMNS:
+            notes.append(
+                f"Every column is tested alone, but scores use a sample of {MOST_COLUMNS} of the "
+                f"{len(case.features):,}, and formulas at most the best {MOST_IN_FORMULAS}."
+            )
+        return notes
 
     def worked_example(self) -> WorkedExample:
         result, finding = self.audit, self.findings[self.chosen]
@@ -175,4 +225,4 @@ class TableAudit(Study):
             f"1-NN {name}, shuffled = {score_text(result, result.score)}",
             *(f"{name} {how} = {score_text(result, score)}" for how, score in finding.scores),
         ]
-        return WorkedExample(formula)
+        return WorkedExample(formula, script(self.selection, finding.code))

@@ -1,15 +1,24 @@
-"""Why a column is a suspect, in words."""
+"""Findings about columns: why each may give the target away, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from regtui.concepts.tabs.leaks import audit_code
+from regtui.concepts.tabs.leaks.audit_finding import Finding, Level, Remedy, listed, short
+from regtui.data.audit import Audit
 from regtui.data.audit.case import AuditedTable
+from regtui.data.audit.encodings import Encoding
+from regtui.data.audit.flags import Flag
 from regtui.data.audit.formulas import Formula
 from regtui.data.audit.gaps import Telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Rule
-from regtui.data.audit.suspects import Evidence
+from regtui.data.audit.near_sums import NearSum
+from regtui.data.audit.series import Window
+from regtui.data.audit.standouts import Standout
+from regtui.data.audit.suspects import Evidence, Suspect
 from regtui.data.tables.columns import filled, spelled
+from regtui.engine.arrays import Vector
 from regtui.spelling import counted, percent, shortened
 
 _RULES: dict[Rule, str] = {
@@ -26,22 +35,150 @@ _RULES: dict[Rule, str] = {
 _DROP = "drop it, unless it is truly known before the target is."
 
 
-def short(name: str) -> str:
-    return shortened(name, 40)
+def suspect_findings(audit: Audit) -> Iterator[Finding]:
+    lineup, target = audit.lineup, short(audit.case.target.name)
+    yield from (_suspect(audit, suspect) for suspect in lineup.suspects)
+    if lineup.lags:
+        yield Finding(
+            "ok",
+            f"Honest lag: {listed(lineup.lags, 1)}",
+            f"Only earlier values of {target} go into {listed(lineup.lags)}. That is fair, as "
+            "long as those values are known by the time you must predict.",
+        )
+    if lineup.trends:
+        yield Finding(
+            "ok",
+            f"Only a trend: {listed(lineup.trends, 1)}",
+            f"{target} shares a trend with {listed(lineup.trends)}, but not the small changes "
+            "from one row to the next. Any two growing things do that, so it is no leak.",
+        )
+    if not lineup.suspects:
+        yield _no_suspect(audit)
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(shortened(name, 20) for name in names[:most]) + more
+def _no_suspect(audit: Audit) -> Finding:
+    lineup = audit.lineup
+    if not lineup.alone:
+        return Finding(
+            "check",
+            "No column could be judged",
+            "No column varies in enough rows to tell a give-away from luck.",
+            "run the audit on more rows, or more columns.",
+        )
+    best = lineup.alone[0]
+    return Finding(
+        "ok",
+        "No give-away column",
+        f"No column gives {short(audit.case.target.name)} away alone, in a formula or by its "
+        f"gaps. The best alone is {short(best.column)}, with a skill of {best.skill:.3f} "
+        "(0 is a guess, 1 is perfect).",
+    )
 
 
-def accusation(case: AuditedTable, evidence: Evidence) -> tuple[str, str, str]:
+def _suspect(audit: Audit, suspect: Suspect) -> Finding:
+    case, evidence = audit.case, suspect.evidence
+    scores, without = [], audit.lineup.score_without
+    if suspect.score and without:
+        them = "it" if len(suspect.columns) == 1 else "them"
+        scores = [(f"with {them}", suspect.score), ("with none flagged", without)]
+    code = audit_code.drop_columns(case.selection, suspect.columns)
+    if isinstance(evidence, Encoding) and evidence.key:
+        code = audit_code.encode_within_folds(case.selection, evidence.column, evidence.key)
+    elif isinstance(evidence, Window):
+        clock, group = evidence.timeline.clock, evidence.timeline.group
+        time = clock.column if clock else None
+        code = audit_code.shift_back(evidence.column, evidence.ahead + 1, time, group)
+    level: Level = "leak" if suspect.leaks else "check"
+    remedy = Remedy("exclude", suspect.columns)
+    return Finding(level, *_accusation(case, evidence), scores, code, remedy)
+
+
+def _accusation(case: AuditedTable, evidence: Evidence) -> tuple[str, str, str]:
     """The headline, the evidence and the fix."""
-    if isinstance(evidence, Giveaway):
-        return _alone(case, evidence)
-    if isinstance(evidence, Telltale):
-        return _by_gaps(case, evidence)
-    return _together(case, evidence)
+    match evidence:
+        case Giveaway():
+            return _alone(case, evidence)
+        case Telltale():
+            return _by_gaps(case, evidence)
+        case Formula():
+            return _together(case, evidence)
+        case Window():
+            return _window(case, evidence)
+        case Encoding():
+            return _encoding(case, evidence)
+        case Standout():
+            return _standout(case, evidence)
+        case Flag():
+            return _flag(case, evidence)
+        case NearSum():
+            return _near_sum(case, evidence)
+
+
+def _window(case: AuditedTable, window: Window) -> tuple[str, str, str]:
+    clock = window.timeline.clock
+    order = f"In order of {short(clock.column.name)}" if clock else "In the order of the file"
+    reach = f"up to {counted(window.ahead, 'row')} ahead" if window.ahead else "the row's own"
+    return (
+        f"{shortened(window.column, 12)} holds the {window.holds}",
+        f"{order}, {short(window.column)} is worked out from values of "
+        f"{short(case.target.name)} that include {'those ' * bool(window.ahead)}{reach} "
+        f"(R² {window.skill:.3f}), as a rolling mean can be.",
+        f"shift it by {counted(window.ahead + 1, 'row')}, so that it holds only the past.",
+    )
+
+
+def _encoding(case: AuditedTable, found: Encoding) -> tuple[str, str, str]:
+    groups = f"each {short(found.key)}" if found.key else "each group of rows"
+    target = short(case.target.name)
+    harm = f"so each row's own {target} has gone into it"
+    if not found.leaks:
+        harm = f"which are so large that a row's own {target} counts for little"
+    return (
+        f"{shortened(found.column, 12)} is a group's {found.statistic.split()[-1]}",
+        f"{short(found.column)} is the {found.statistic} of {target} for {groups}, over "
+        f"{counted(found.groups, 'group')}, {harm}.",
+        "drop it, or work it out from the training rows alone, as TargetEncoder does.",
+    )
+
+
+def _standout(case: AuditedTable, found: Standout) -> tuple[str, str, str]:
+    name, target = short(found.column), short(case.target.name)
+    headline, claim = {
+        "copy": ("is a noisy copy", f"{name} looks like {target} plus noise."),
+        "echo": ("may be a copy", f"{name} looks like {target} plus noise, in another unit."),
+        "alone": ("is oddly strong", f"{name} may be the main cause of {target}, or a result."),
+    }[found.sign]
+    return (
+        f"{shortened(found.column, 14)} {headline}",
+        f"{claim} Alone it has a skill of {found.skill:.2f}, and the other columns together "
+        f"have {found.rest:.2f} (0 is a guess, 1 is perfect).",
+        _DROP,
+    )
+
+
+def _flag(case: AuditedTable, flag: Flag) -> tuple[str, str, str]:
+    value = shortened(spelled(case.selection.table.find(flag.column), flag.value), 20)
+    return (
+        f"{shortened(flag.column, 11)} marks the outcome",
+        f"{_so_many(flag.hits, flag.rows)} rows where {short(flag.column)} is {value} have "
+        f"{_outcome(case, flag.outcomes)}. Asked for as many rows, the other columns get "
+        f"{flag.rival_hits:,} right.",
+        "drop it, if it is set after the outcome is known.",
+    )
+
+
+def _near_sum(case: AuditedTable, found: NearSum) -> tuple[str, str, str]:
+    terms, signs = tuple((name,) for name in found.columns), np.array(found.signs, float)
+    right_side = written(Formula(terms, signs, float(found.product), found.product, 0, 0))
+    left_over = "Weights of exactly 1 suggest that these are its parts."
+    if found.remainders:
+        left_over = f"What is left over nearly always takes {counted(found.remainders, 'value')}."
+    return (
+        f"Near {'product' if found.product else 'sum'} of {listed(found.columns)}",
+        f"{short(case.target.name)} {'is in proportion to' if found.product else 'is close to'} "
+        f"{right_side} (R² {found.skill:.3f}). {left_over}",
+        "drop each column in it that is not known before the target.",
+    )
 
 
 def _alone(case: AuditedTable, found: Giveaway) -> tuple[str, str, str]:
@@ -63,20 +200,22 @@ def _alone(case: AuditedTable, found: Giveaway) -> tuple[str, str, str]:
 
 
 def _by_gaps(case: AuditedTable, tale: Telltale) -> tuple[str, str, str]:
-    count = (
-        f"All {tale.rows:,}" if tale.hits == tale.rows else f"{tale.hits:,} of the {tale.rows:,}"
-    )
+    count, outcome = _so_many(tale.hits, tale.rows), _outcome(case, tale.outcomes)
     marks = "Zeros" if tale.side == "not 0" else "Gaps"
     return (
         f"{marks} in {shortened(tale.column, 10)} give it away",
-        f"{count} rows where {short(tale.column)} is {tale.side} have {_outcome(case, tale)}, "
+        f"{count} rows where {short(tale.column)} is {tale.side} have {outcome}, "
         f"against {percent(round(tale.share_elsewhere, 3))} of the others.",
         "drop it, if it is filled in after the outcome. Filling its gaps would not help.",
     )
 
 
-def _outcome(case: AuditedTable, tale: Telltale) -> str:
-    target, outcomes = case.target, tale.outcomes
+def _so_many(hits: int, rows: int) -> str:
+    return f"All {rows:,}" if hits == rows else f"{hits:,} of the {rows:,}"
+
+
+def _outcome(case: AuditedTable, outcomes: Vector) -> str:
+    target = case.target
     name = short(target.name)
     if case.classes or len(outcomes) == 1:
         return f"{name} = {listed([spelled(target, value) for value in outcomes])}"

@@ -1,0 +1,111 @@
+"""Columns with one value that marks an outcome, as a letter does that is sent once it is known."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regtui.data.audit.case import AuditedTable
+from regtui.data.audit.gaps import divergence
+from regtui.data.audit.scoring import MOST_ROWS, Task, linear, predicted
+from regtui.data.audit.skill import places, ranks
+from regtui.data.tables.table import Column
+from regtui.engine.arrays import Indices, Mask, Vector
+from regtui.engine.progress import Tick
+
+_MOST_VALUES = 6
+_DOUBT_LEFT = 0.15
+"""Being a woman on the Titanic leaves 0.44 of the doubt about surviving."""
+_COVERS = 0.25
+"""A flag on less of its outcome than this moves a score little."""
+_TAILS = (0.1, 0.2, 0.3, 0.5)
+_ODDS_AGAINST_LUCK = 10_000
+_FAR_BETTER = 4
+_MOST_TRIED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Flag:
+    """Of the `rows` where the column has this `value`, `hits` have a target in `outcomes`."""
+
+    column: str
+    value: float
+    rows: int
+    hits: int
+    outcomes: Vector
+    covers: float
+    """The share of that outcome's rows that it marks."""
+    rival_hits: int
+    """The hits among as many rows that the other columns pick."""
+
+    @property
+    def far_better(self) -> bool:
+        return self.rows - self.rival_hits >= _FAR_BETTER * (self.rows - self.hits + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Mark:
+    column: Column
+    value: float
+    marked: Mask
+    outcome: Mask
+    surprise: float
+
+
+def flags(
+    case: AuditedTable,
+    columns: Sequence[Column],
+    rows: Indices,
+    rng: np.random.Generator,
+    tick: Tick,
+) -> Iterator[Flag]:
+    """Flags that the case's other features cannot stand in for. The rows come shuffled."""
+    rows = rows[: 4 * MOST_ROWS]
+    targets = case.target.values[rows]
+    outcomes, marks = list(_outcomes(targets, case.classes)), list[_Mark]()
+    luck = math.log(_ODDS_AGAINST_LUCK * _MOST_VALUES * max(len(columns) * len(outcomes), 1))
+    for done, column in enumerate(columns):
+        tick(done, len(columns))
+        best = max(_marks(column, rows, outcomes), key=lambda mark: mark.surprise, default=None)
+        marks += [best] if best and best.surprise >= luck else []
+    for mark in sorted(marks, key=lambda mark: -mark.surprise)[:_MOST_TRIED]:
+        tick(len(columns), len(columns))
+        others = case.without([mark.column.name])
+        if not others.features:
+            continue
+        count, hits = int(mark.marked.sum()), int((mark.marked & mark.outcome).sum())
+        task = Task(others.task(rows).features, mark.outcome.astype(float), False)
+        said, order = predicted(task, task.shuffled(rng), linear)
+        rival_hits = int(mark.outcome[order[np.argsort(-said)[:count]]].sum())
+        values, covers = np.unique(targets[mark.outcome]), hits / mark.outcome.sum()
+        flag = Flag(mark.column.name, mark.value, count, hits, values, covers, rival_hits)
+        if flag.far_better:
+            yield flag
+
+
+def _outcomes(targets: Vector, classes: bool) -> Iterator[Mask]:
+    """Each class or, for a number, its highest and lowest tails."""
+    if classes:
+        labels = places(targets)
+        found = [labels == label for label in np.argsort(-np.bincount(labels))[:30]]
+    else:
+        place = ranks(targets) / len(targets)
+        found = [side for tail in _TAILS for side in (place < tail, place >= 1 - tail)]
+    yield from (outcome for outcome in found if 0 < outcome.mean() < 0.7)
+
+
+def _marks(column: Column, rows: Indices, outcomes: Sequence[Mask]) -> Iterator[_Mark]:
+    values = column.values[rows]
+    distinct = np.unique(values[np.isfinite(values)])
+    for value in distinct if 2 <= len(distinct) <= _MOST_VALUES else ():
+        marked = values == value
+        count = int(marked.sum())
+        for outcome in outcomes:
+            hits, total = int((marked & outcome).sum()), int(outcome.sum())
+            usual = total / len(rows)
+            if hits >= _COVERS * total and 1 - hits / count <= _DOUBT_LEFT * (1 - usual):
+                elsewhere = (total - hits) / (len(rows) - count)
+                surprise = count * divergence(hits / count, usual)
+                surprise += (len(rows) - count) * divergence(elsewhere, usual)
+                yield _Mark(column, float(value), marked, outcome, surprise)

@@ -1,0 +1,244 @@
+"""A shuffled split beside one that keeps groups whole, or the future out of training."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regtui.data.audit.case import AuditedTable, in_safe_unit, thinned
+from regtui.data.audit.nearness import points_of
+from regtui.data.audit.roles import Clock, Key
+from regtui.data.audit.scoring import (
+    FOLDS,
+    ROWS_IN_A_RUN,
+    ScorePair,
+    Splits,
+    Task,
+    best_score,
+    blend,
+    clearly_above,
+    forward_splits,
+    linear,
+    sample_of_clusters,
+    scored,
+)
+from regtui.data.audit.skill import correlation, places, ranks
+from regtui.data.tables.columns import filled, varies
+from regtui.data.tables.table import Column
+from regtui.engine.arrays import Indices, Vector
+from regtui.engine.progress import Tick
+from regtui.engine.validation.splits import group_folds, in_turn
+from regtui.errors import InputError
+
+_HARMFUL = 0.1
+"""A tenth of the way from a guess to perfection. A steady trend costs a linear model less."""
+_HARMLESS = 0.02
+"""A column that nobody named is not worth a finding for less."""
+_FEWEST_GROUPS = 8
+"""Fewer are usually a category, such as a region, that new rows will share with these."""
+_ALIKE = 0.1
+"""Two rows of one group must correlate this much, in the target and in the features."""
+_MEASURED = 0.6
+"""A number that the other columns predict with this R² measures something, and names nobody."""
+_MOST_PAIRS, _MOST_SCREENED, _MOST_GROUPS, _MOST_CLOCKS = 1000, 12, 3, 2
+
+
+@dataclass(frozen=True)
+class Parting:
+    column: str
+    named: bool
+    """Whether the user gave the column this role."""
+    distinct: int
+    missing: int
+    scores: ScorePair
+    """By 1-NN."""
+    lower: bool
+    """Whether the honest score is clearly the lower."""
+    best: ScorePair
+    """By whichever of three models does best on each split."""
+    harm: float
+    """The drop in the best score, as a share of the way from a guess to perfection."""
+    certain: bool = True
+    """False for a number that may only count the rows."""
+    alike: tuple[str, ...] = ()
+    """Other columns that put the rows in the same order."""
+
+    @property
+    def leaks(self) -> bool:
+        return self.lower and self.certain and self.harm >= _HARMFUL
+
+
+def groups_of(
+    case: AuditedTable, keys: Sequence[Key], rows: Indices, rng: np.random.Generator, tick: Tick
+) -> list[Parting]:
+    """The group that the user named, and any other by which these rows score clearly lower."""
+    named = [key for key in keys if key.column.name == case.selection.group]
+    found = [(key, _by_group(case, key, case.labelled, rng)) for key in named]
+    others = [key for key in keys if key not in named]
+    likely = sorted(_likely_groups(case, others, rows, rng, tick), key=lambda key: -key.count)
+    for done, key in enumerate(likely):
+        tick(done, len(likely))
+        parting = _by_group(case, key, rows, rng)
+        # A trait of each patient, such as a birthplace, keeps patients whole too.
+        explained = any(
+            finer.fixes(key.column.values)
+            and not clearly_above(known.best.honest, parting.best.honest)
+            for finer, known in found
+        )
+        if parting.lower and parting.harm >= _HARMLESS and not explained:
+            found.append((key, parting))
+    return [parting for _, parting in found]
+
+
+def _likely_groups(
+    case: AuditedTable, keys: Sequence[Key], rows: Indices, rng: np.random.Generator, tick: Tick
+) -> Iterator[Key]:
+    """The few keys worth scoring: those whose rows are most alike in target and features."""
+    rows, screened = rng.permutation(rows), []
+    y = case.target.values if case.classes else _ranked(case.target.values)
+    for done, key in enumerate(keys):
+        tick(done, len(keys))
+        if len(np.unique(filled(key.column.values))) >= _FEWEST_GROUPS:
+            pairs = _pairs(key.groups, rows)
+            if len(pairs[0]) >= _FEWEST_GROUPS:
+                likeness = _likeness(y[pairs[0]], y[pairs[1]], case.classes)
+                if likeness >= max(_ALIKE, 2.5 / len(pairs[0]) ** 0.5):
+                    screened.append((likeness, key, pairs))
+    ranked = []
+    for likeness, key, pairs in sorted(screened, key=lambda found: -found[0])[:_MOST_SCREENED]:
+        tick(len(keys), len(keys))
+        columns = thinned(case.without([key.column.name]).features)
+        if not columns:
+            continue
+        kept = rng.permutation(len(pairs[0]))[:_MOST_PAIRS]
+        first, second = np.split(points_of(columns, np.concatenate(pairs[:, kept])), 2)
+        spread = np.var(np.vstack([first, second]), axis=0).sum() or 1.0
+        alike = 1 - ((first - second) ** 2).sum(axis=1).mean() / (2 * spread)
+        if alike >= _ALIKE and not _is_measured(case, key, rows, rng):
+            ranked.append((likeness * alike, key))
+    yield from (key for _, key in sorted(ranked, key=lambda found: -found[0])[:_MOST_GROUPS])
+
+
+def _ranked(values: Vector) -> Vector:
+    return ranks(np.nan_to_num(values))
+
+
+def _pairs(groups: Indices, rows: Indices) -> Indices:
+    """Two rows of row numbers: each row of a group above the next row of that group."""
+    order = rows[np.argsort(groups[rows], kind="stable")]
+    return np.stack([order[:-1], order[1:]])[:, np.diff(groups[order]) == 0]
+
+
+def _likeness(first: Vector, second: Vector, classes: bool) -> float:
+    """The correlation of paired targets; for classes, Cohen's kappa."""
+    if not classes:
+        return correlation(first, second)
+    by_luck = float(((np.bincount(places(first)) / len(first)) ** 2).sum())
+    return (float(np.mean(first == second)) - by_luck) / (1 - by_luck) if by_luck < 1 else 0.0
+
+
+def _is_measured(case: AuditedTable, key: Key, rows: Indices, rng: np.random.Generator) -> bool:
+    """Whether a number is a measurement, such as an engine's size, rather than a code."""
+    column = key.column
+    if column.kind == "word":
+        return False
+    rows = rows[np.isfinite(column.values[rows])]
+    rows = rows[sample_of_clusters(key.groups[rows], rng)]
+    # Measurements pile up on some values, such as 0, and leave a thin tail of others.
+    sizes = np.bincount(places(column.values[rows]))
+    if sizes.max() > len(rows) / 3 or len(sizes) < FOLDS:
+        return True
+    features = case.without([column.name]).task(rows).features
+    task = Task(features, ranks(column.values[rows]), False)
+    splits = list(in_turn(group_folds(key.groups[rows], FOLDS, rng)))
+    return scored(task, splits, linear).value >= _MEASURED
+
+
+def _by_group(case: AuditedTable, key: Key, rows: Indices, rng: np.random.Generator) -> Parting:
+    _require_several(key.column, case, "group")
+    rows = rows[sample_of_clusters(key.groups[rows], rng)]
+    task, groups = case.without([key.column.name]).task(rows), key.groups[rows]
+    whole = list(in_turn(group_folds(groups, min(FOLDS, len(np.unique(groups))), rng)))
+    return _parting(case, key.column, task, task.shuffled(rng), whole)
+
+
+def times_of(
+    case: AuditedTable, clocks: Sequence[Clock], rows: Indices, rng: np.random.Generator, tick: Tick
+) -> list[Parting]:
+    """The time that the user named, and any other by which these rows score clearly lower."""
+    named = case.selection.time
+    if named and case.selection.table.column(named).kind == "word":
+        raise InputError(f"the time column {named} must hold dates or numbers, not words")
+    found, left = [], list(clocks)
+    for done in range(_MOST_CLOCKS):
+        if not left:
+            break
+        tick(done, _MOST_CLOCKS)
+        clock, *left = left
+        alike = [other for other in left if _same_order(clock.column, other.column)]
+        left = [other for other in left if other not in alike]
+        is_named = clock.column.name == named
+        if not (is_named or varies(clock.column.values[rows])):
+            continue
+        parting = _by_time(case, clock.column, case.labelled if is_named else rows, rng)
+        names = tuple(other.column.name for other in alike)
+        if is_named or (parting.lower and parting.harm >= _HARMLESS):
+            found.append(replace(parting, certain=clock.calendar, alike=names))
+    return found
+
+
+def _same_order(first: Column, second: Column) -> bool:
+    both = np.isfinite(first.values) & np.isfinite(second.values)
+    x, y = first.values[both], second.values[both]
+    return bool(both.any() and (np.diff(y[np.lexsort((y, x))]) >= 0).all())
+
+
+def _by_time(
+    case: AuditedTable, column: Column, rows: Indices, rng: np.random.Generator
+) -> Parting:
+    _require_several(column, case, "time")
+    rows = rows[np.isfinite(column.values[rows])]
+    runs = places(ranks(column.values[rows]) // ROWS_IN_A_RUN)
+    rows = rows[sample_of_clusters(runs if runs.any() else places(column.values[rows]), rng)]
+    times, features = column.values[rows], case.without([column.name]).features
+    task, clocked = case.task(rows, features), case.task(rows, [*features, in_safe_unit(column)])
+    shuffled = task.shuffled(rng)
+    # Whoever shuffles would keep the time itself as a feature if it raised their score.
+    if clearly_above(scored(clocked, shuffled), scored(task, shuffled)):
+        task = clocked
+    parting = _parting(case, column, task, shuffled, forward_splits(times))
+    if not parting.lower:
+        return parting
+    # Training on the past alone also means fewer rows. Shuffled times cost just as many.
+    control = forward_splits(rng.permutation(times))
+    fewer_rows = scored(task, control)
+    best = max(fewer_rows.value, best_score(task, control, (linear, blend)).value)
+    harm = min(parting.harm, (best - parting.best.honest.value) / (1 - task.guess or 1))
+    return replace(parting, lower=clearly_above(fewer_rows, parting.scores.honest), harm=harm)
+
+
+def _require_several(column: Column, case: AuditedTable, role: str) -> None:
+    if not varies(column.values[case.labelled]):
+        raise InputError(f"the {role} column {column.name} needs at least two different values")
+
+
+def _parting(
+    case: AuditedTable, column: Column, task: Task, shuffled: Splits, honest: Splits
+) -> Parting:
+    scores = best = ScorePair(scored(task, shuffled), scored(task, honest))
+    if lower := clearly_above(scores.leaky, scores.honest):
+        # 1-NN cannot follow a trend out of its training rows, though a better model can.
+        best = ScorePair(
+            *(
+                max(score, best_score(task, splits, (linear, blend)), key=lambda s: s.value)
+                for score, splits in ((scores.leaky, shuffled), (scores.honest, honest))
+            )
+        )
+    # Nobody is misled by a score that is worse than a guess.
+    flattery = best.leaky.value - max(best.honest.value, task.guess)
+    values = column.values[case.labelled]
+    known = filled(values)
+    named = column.name in (case.selection.group, case.selection.time)
+    distinct, missing = len(np.unique(known)), len(values) - len(known)
+    harm = flattery / (1 - task.guess or 1)
+    return Parting(column.name, named, distinct, missing, scores, lower, best, harm)
