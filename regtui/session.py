@@ -13,6 +13,14 @@ from regtui.errors import InputError
 from regtui.scene import Scene
 
 
+class ChosenWithColumns(dict[str, Setting]):
+    """A tab's settings, and the roles that the table's columns had at the same time."""
+
+    def __init__(self, settings: Mapping[str, Setting], files: Files, curve_feature: str) -> None:
+        super().__init__(settings)
+        self.files, self.curve_feature = files, curve_feature
+
+
 class Session:
     """The only mutable state. The walkthrough and free exploration each have their own."""
 
@@ -88,8 +96,16 @@ class Session:
 
     @chosen.setter
     def chosen(self, settings: dict[str, Setting]) -> None:
-        self._chosen[self.tab] = settings
+        self._chosen[self.tab] = dict(settings)
         self._opened.discard(self.tab)
+        if isinstance(settings, ChosenWithColumns):
+            self._files, self._curve_feature = settings.files, settings.curve_feature
+            self._opened.clear()
+
+    @property
+    def chosen_with_columns(self) -> ChosenWithColumns:
+        """As `chosen`, but putting it back also undoes any later choice of columns."""
+        return ChosenWithColumns(self.chosen, self._files, self._curve_feature)
 
     @property
     def awaits_ranges(self) -> bool:
@@ -165,20 +181,27 @@ class Session:
             del self._chosen[self.tab]
 
     def choose_column(self, role: str, name: str) -> None:
-        """Give a column of the table a role: `target`, `feature`, `group` or `time`."""
+        """Give a column of the table a role: `target`, `feature`, `group` or `time`. The role
+        `exclude` leaves it out of every model, and `include` takes it back."""
         table = self._files.table
         assert table is not None
-        if role in ("target", "feature"):
+        others = tuple(feature for feature in table.features if feature != name)
+        if role in ("target", "feature", "exclude", "include"):
             table = replace(table, excluded=tuple(c for c in table.excluded if c != name))
+        if role in ("target", "exclude") and self._curve_feature == name:
+            self._curve_feature = ""
         if role == "feature":
             self._curve_feature = name
         elif role == "target":
-            others = tuple(feature for feature in table.features if feature != name)
             group, time = ("" if column == name else column for column in (table.group, table.time))
             table = replace(table, target=name, features=others, group=group, time=time)
-            if self._curve_feature == name:
-                self._curve_feature = ""
-        else:
+        elif role == "exclude":
+            # With no features named every column is one, so the last stays named, and excluded.
+            features = others or table.features
+            table = replace(table, features=features, excluded=(*table.excluded, name))
+        elif role == "include" and table.features:
+            table = replace(table, features=(*others, name))
+        elif role in ("group", "time"):
             table = replace(table, group=name) if role == "group" else replace(table, time=name)
         self._files = replace(self._files, table=table)
         self._opened.clear()

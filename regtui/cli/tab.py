@@ -1,6 +1,8 @@
 """`regtui TAB ...`: one scene, in the app, as text or as JSON."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 
 from regtui.cli import console
@@ -15,6 +17,7 @@ from regtui.render.theme import Theme
 from regtui.session import Session
 
 REPEAT = Number("repeat", "Also run this many seeds, from this one on.", 1, 1, luck.MOST_SEEDS)
+_AUDITING_TAB, _LEAK_FOUND = "leaks", 3
 
 
 def _terms(concept: Concept, control: Control) -> str:
@@ -57,6 +60,8 @@ def tab_parser(concept: Concept) -> Parser:
     parser.flag("ascii", "use only 7-bit characters")
     parser.flag("mouse", "take the mouse, to click tabs, sliders and options")
     add_file_flags(parser, concept)
+    if concept.name == _AUDITING_TAB:
+        parser.flag("strict", f"print the audit of --table, and exit with {_LEAK_FOUND} on a leak")
     return parser
 
 
@@ -97,7 +102,10 @@ def run_tab(name: str, arguments: list[str]) -> int:
     if flags.print and flags.json:
         raise InputError("--print and --json cannot be used together")
     repeat = 0 if flags.repeat is None else int(REPEAT.parse(flags.repeat))
-    printing = flags.print or flags.json or repeat
+    strict = getattr(flags, "strict", False)
+    if strict and flags.table is None:
+        raise InputError("--strict needs --table FILE")
+    printing = flags.print or flags.json or repeat or strict
     in_app = console.can_open_app() and not printing and flags.svg is None
     session = _session(concept, flags, asking=in_app)
     if in_app:
@@ -119,12 +127,20 @@ def run_tab(name: str, arguments: list[str]) -> int:
             runs.append(run)
             tick(len(runs), repeat)
 
+    status = _LEAK_FOUND if strict and scene.verdict.code == "leak" else 0
     if flags.json:
         from regtui.cli.json_scene import scene_json
 
-        print(scene_json(session, scene, runs))
+        text = scene_json(session, scene, runs)
     else:
         from regtui.cli.text_scene import scene_text
 
-        print(scene_text(session, scene, runs, console.theme_for(flags.ascii)))
-    return 0
+        text = scene_text(session, scene, runs, console.theme_for(flags.ascii))
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        if not status:
+            raise
+        # A reader that stops early, such as head, must not turn a leak into a pass.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return status

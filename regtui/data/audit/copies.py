@@ -6,13 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from regtui.data.audit.case import AuditedTable, thinned
-from regtui.data.audit.fingerprints import copies_by_chance, first_copies, later_copies, near_misses
+from regtui.data.audit.fingerprints import (
+    copies_by_chance,
+    first_copies,
+    later_copies,
+    near_misses,
+    repeated,
+)
 from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
 from regtui.data.audit.scoring import (
     FOLDS,
     MOST_ROWS,
     ScorePair,
     clearly_above,
+    linear,
     sample_of_clusters,
     scored,
     with_and_without_twins,
@@ -23,11 +30,14 @@ from regtui.engine.progress import Tick
 
 FEWEST_THAT_MATTER = 3
 """One or two repeats turn up in sound tables, such as iris."""
-_RARE, _COMMON = 0.005, 0.05
-"""Copies under the first share of rows move no score. Over the second they hide about a tenth
+_FEWEST_NEAR = 6
+"""Near copies are found by their odds, and a sound table may have a handful."""
+_RARE, _COMMON = 0.005, 0.08
+"""Copies under the first share of rows move no score. Over the second they hide over a tenth
 of a memoriser's errors, even if it makes too few for that to show."""
 _HIDES_ERROR = 0.03
 """Between those shares, this is what copies of 2% of the rows hide."""
+_MOST_IN_A_SET = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +76,23 @@ class NearCopies:
 def harmful(copies: int, rows: int, scores: ScorePair | None) -> bool:
     if copies < max(FEWEST_THAT_MATTER, _RARE * rows):
         return False
-    return copies >= _COMMON * rows or scores is None or scores.hidden >= _HIDES_ERROR
+    if copies >= _COMMON * rows or scores is None:
+        return True
+    return scores.hidden >= _HIDES_ERROR and scores.drop >= _RARE
 
 
-def coincide(columns: Sequence[Vector], repeats: int, rng: np.random.Generator) -> bool:
+def coincide(columns: Sequence[Vector], firsts: Indices, rng: np.random.Generator) -> bool:
     """Whether these columns are coarse enough to give so many equal rows by chance."""
-    return _too_few_values(columns, repeats, rng) or repeats <= near_misses(columns)
+    return _too_few_values(columns, firsts, rng) or _as_many_nearly(columns, firsts)
 
 
-def _too_few_values(columns: Sequence[Vector], repeats: int, rng: np.random.Generator) -> bool:
-    return len(columns) > 1 and repeats <= 2 * copies_by_chance(columns, rng)
+def _too_few_values(columns: Sequence[Vector], firsts: Indices, rng: np.random.Generator) -> bool:
+    return len(columns) > 1 and len(later_copies(firsts)) <= 2 * copies_by_chance(columns, rng)
+
+
+def _as_many_nearly(columns: Sequence[Vector], firsts: Indices) -> bool:
+    """Shuffling misses the chance that comes from related answers. Near misses do not."""
+    return repeated(firsts) <= 2 * near_misses(columns)
 
 
 def copies(case: AuditedTable, rng: np.random.Generator) -> Copies:
@@ -92,16 +109,24 @@ def _copies(case: AuditedTable, ignored: tuple[str, ...], rng: np.random.Generat
     compared = [in_one_spelling(c) for c in case.selection.table.columns if c.name not in ignored]
     columns = [column.values for column in compared]
     exact, firsts = len(later_copies(case.firsts)), first_copies(columns)
-    repeats = len(later_copies(firsts))
-    if not repeats or _too_few_values(columns, repeats, rng):
+    if not repeated(firsts) or _too_few_values(columns, firsts, rng):
         return Copies(exact, firsts, ignored)
-    if repeats > near_misses(columns):
+    if not _as_many_nearly(columns, firsts):
         return Copies(exact, firsts, ignored, True, _twin_scores(case, firsts, rng))
-    # Rows that only coincide in their features agree on the target no more than neighbours do.
+    # Coarse rows may have been copied too. Twins by chance would not let 1-NN beat a sound model.
     alike = first_copies([c.values for c in compared if c.name != case.target.name])
     scores = _twin_scores(case, alike, rng)
-    copied = scores is not None and clearly_above(scores.leaky, scores.honest)
-    return Copies(exact, firsts, ignored, copied, scores)
+    if scores is None or not clearly_above(scores.leaky, scores.honest):
+        return Copies(exact, firsts, ignored)
+    task = case.task(rng.permutation(case.labelled)[:MOST_ROWS])
+    copied = clearly_above(scores.leaky, scored(task, task.shuffled(rng), linear))
+    return Copies(exact, firsts, ignored, copied and not _large_sets(alike), scores)
+
+
+def _large_sets(firsts: Indices) -> bool:
+    """Whether most rows have many twins, as in a table of a few categories. 1-NN then learns
+    each combination from its twins, fairly."""
+    return bool(np.median(np.bincount(firsts)[firsts]) > _MOST_IN_A_SET)
 
 
 def _twin_scores(case: AuditedTable, firsts: Indices, rng: np.random.Generator) -> ScorePair | None:
@@ -136,5 +161,5 @@ def near_copies(
         kept = sample_of_clusters(firsts, rng)
         scores = with_and_without_twins(case.task(sample[kept]), firsts[kept], rng)
     count = round(len(made) * len(distinct) / len(sample))
-    leaks = harmful(count, len(distinct), scores)
+    leaks = count >= _FEWEST_NEAR and harmful(count, len(distinct), scores)
     return NearCopies(sample[made], sample[sources[made]], mixed, count, scores, leaks)

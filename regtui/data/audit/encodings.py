@@ -11,7 +11,7 @@ from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.roles import Key
 from regtui.data.audit.scoring import MOST_ROWS
 from regtui.data.audit.skill import correlation, mean_lookup_skill, places, r_squared
-from regtui.data.tables.columns import filled
+from regtui.data.tables.columns import filled, is_whole
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.progress import Tick
@@ -20,11 +20,15 @@ Statistic = Literal["mean", "leave-one-out mean", "median", "sum", "highest", "l
 
 _WEAKEST = 0.005
 """A column with a lower R² than this cannot flatter a score by more."""
+_RELABELLED = 0.99
+"""The opposite of the target also falls as the target rises, and is caught as a give-away."""
 _HARMFUL = 0.01
 """A mean over a few large groups holds too little of each row's own target to gain this much."""
 _TOO_CLOSE, _EXACTLY = 0.35, 1e-3
 """An honest column misses the groups' means by their sampling noise or more, which is 1 here.
 In another unit the match must be exact, since a balanced experiment can come down to 0.1."""
+_MOST_SMOOTHING = 300
+"""In rows. Recipes for target encoding use from 1 to about this many."""
 _ODDS_AGAINST_LUCK = 10_000
 _FEWEST_GROUPS, _MOST_KEYS, _FINE_TARGET = 8, 20, 30
 
@@ -67,11 +71,13 @@ def _encoding(column: Column, targets: Vector, keys: Sequence[Key], rivals: int)
     if len(x) < 2 * _FEWEST_GROUPS:
         return None
     keys = [key for key in keys if key.column.name != column.name]
-    if len(x) <= MOST_ROWS or abs(x.mean() - y.mean()) < y.std() / 10:
+    fit = correlation(x, y) ** 2
+    # Trying every key is slow on a large table, so there the column must have the target's mean.
+    if fit < _RELABELLED and (len(x) <= MOST_ROWS or abs(x.mean() - y.mean()) < y.std() / 10):
         for key in keys:
             if count := _leaves_one_out(x, y, key, known):
                 return Encoding(column.name, "leave-one-out mean", key.column.name, count, 1.0)
-    if correlation(x, y) ** 2 < _WEAKEST:
+    if fit < _WEAKEST:
         return None
     fixing = [key for key in reversed(keys) if key.fixes(column.values)]
     name = fixing[0].column.name if fixing else ""
@@ -110,11 +116,11 @@ def _statistic(x: Vector, y: Vector, groups: Indices, rivals: int) -> Statistic 
     values, means = np.bincount(groups, x) / sizes, np.bincount(groups, y) / sizes
     variances = np.bincount(groups, (y - means[groups]) ** 2) / np.maximum(sizes - 1, 1)
     varied = variances > 1e-12 * y.var()
-    if varied.sum() < 2:
+    if varied.sum() < 2 or len(sizes) < 3:
         return None
     if _are_the_means(values, means, sizes, np.where(varied, variances, 0), rivals):
         return "mean"
-    if varied.sum() < _FEWEST_GROUPS:
+    if len(np.unique(values[varied])) < _FEWEST_GROUPS:
         return None
     in_order, ends = y[np.lexsort((y, groups))], np.cumsum(sizes)
     starts = ends - sizes
@@ -123,7 +129,8 @@ def _statistic(x: Vector, y: Vector, groups: Indices, rivals: int) -> Statistic 
         middle = (in_order[(starts + ends - 1) // 2] + in_order[(starts + ends) // 2]) / 2
         exact |= {"median": middle, "highest": in_order[ends - 1], "lowest": in_order[starts]}
     for statistic, wanted in exact.items():
-        if np.mean(np.abs(values - wanted)[varied] <= 1e-3 * y.std()) >= 0.95:
+        slack = np.minimum(1e-3 * y.std(), np.sqrt(variances) / 20)
+        if np.mean((np.abs(values - wanted) <= slack)[varied]) >= 0.95:
             return statistic
     return None
 
@@ -135,16 +142,21 @@ def _are_the_means(
     root, shared = np.sqrt(sizes), sizes > 1
     # Smoothing pulls a small group's value towards the overall mean; this term pulls it back.
     pull = (values - np.average(means, weights=sizes)) / sizes
-    lines = (
-        (np.column_stack([pull]), means - values, _TOO_CLOSE),
-        (np.column_stack([values - values.mean(), np.ones(len(sizes))]), means, _EXACTLY),
-    )
-    for inputs, wanted, closest in lines:
-        weights = np.linalg.lstsq(inputs * root[:, None], wanted * root, rcond=None)[0]
-        misses = (sizes * (wanted - inputs @ weights) ** 2)[shared]
+    smoothing = np.linalg.lstsq((pull * root)[:, None], (means - values) * root, rcond=None)[0]
+    fits = [(values + smoothing.clip(0, _MOST_SMOOTHING) * pull, _TOO_CLOSE)]
+    # In a balanced panel the means can rise exactly in step with a count, such as the year.
+    if len(sizes) >= _FEWEST_GROUPS and not is_whole(values):
+        line = np.column_stack(
+            [(values - values.mean()) / (values.std() or 1), np.ones(len(sizes))]
+        )
+        fits.append(
+            (line @ np.linalg.lstsq(line * root[:, None], means * root, rcond=None)[0], _EXACTLY)
+        )
+    for weights, (fit, closest) in enumerate(fits, 1):
+        misses = (sizes * (means - fit) ** 2)[shared]
         ratio = max(misses.sum() / variances.sum(), 1e-12)
         # Groups with little spread say little, so they count for less (Satterthwaite).
-        freedom = 1 / ((variances / variances.sum()) ** 2).sum() - inputs.shape[1]
+        freedom = 1 / ((variances / variances.sum()) ** 2).sum() - weights
         # Chernoff's bound on the chance of so small a chi-square.
         surprise = freedom / 2 * (ratio - 1 - math.log(ratio))
         if ratio <= closest and surprise >= math.log(_ODDS_AGAINST_LUCK * rivals):

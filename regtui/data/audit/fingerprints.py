@@ -70,3 +70,8 @@ def near_misses(columns: Sequence[Vector]) -> int:
         others = whole[originals] - _mark(values[originals], place)
         missed[later_copies(_first_equal(others))] = True
     return int(missed.sum())
+
+
+def repeated(firsts: Indices) -> int:
+    """How many different rows occur more than once."""
+    return int((np.bincount(firsts) > 1).sum())

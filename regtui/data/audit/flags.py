@@ -19,7 +19,12 @@ _DOUBT_LEFT = 0.15
 """Being a woman on the Titanic leaves 0.44 of the doubt about surviving."""
 _COVERS = 0.25
 """A flag on less of its outcome than this moves a score little."""
+_WIDE = 0.4
+"""A yes-or-no column on this much of one class, and almost no other, is worth a look even where
+the other columns do as well."""
 _TAILS = (0.1, 0.2, 0.3, 0.5)
+_WIDEST = 0.7
+"""Nearly any value marks an outcome that is commoner than this."""
 _ODDS_AGAINST_LUCK = 10_000
 _FAR_BETTER = 4
 _MOST_TRIED = 4
@@ -43,6 +48,10 @@ class Flag:
     def far_better(self) -> bool:
         return self.rows - self.rival_hits >= _FAR_BETTER * (self.rows - self.hits + 1)
 
+    @property
+    def wide(self) -> bool:
+        return self.covers >= _WIDE
+
 
 @dataclass(frozen=True, eq=False)
 class _Mark:
@@ -51,6 +60,7 @@ class _Mark:
     marked: Mask
     outcome: Mask
     surprise: float
+    of_two: bool
 
 
 def flags(
@@ -60,14 +70,17 @@ def flags(
     rng: np.random.Generator,
     tick: Tick,
 ) -> Iterator[Flag]:
-    """Flags that the case's other features cannot stand in for. The rows come shuffled."""
+    """Try these columns against the case's other features. The rows come shuffled."""
     rows = rows[: 4 * MOST_ROWS]
     targets = case.target.values[rows]
     outcomes, marks = list(_outcomes(targets, case.classes)), list[_Mark]()
+    most = _MOST_VALUES if case.classes else 2  # some category always holds a number's extremes
     luck = math.log(_ODDS_AGAINST_LUCK * _MOST_VALUES * max(len(columns) * len(outcomes), 1))
     for done, column in enumerate(columns):
         tick(done, len(columns))
-        best = max(_marks(column, rows, outcomes), key=lambda mark: mark.surprise, default=None)
+        best = max(
+            _marks(column, rows, outcomes, most), key=lambda mark: mark.surprise, default=None
+        )
         marks += [best] if best and best.surprise >= luck else []
     for mark in sorted(marks, key=lambda mark: -mark.surprise)[:_MOST_TRIED]:
         tick(len(columns), len(columns))
@@ -80,7 +93,7 @@ def flags(
         rival_hits = int(mark.outcome[order[np.argsort(-said)[:count]]].sum())
         values, covers = np.unique(targets[mark.outcome]), hits / mark.outcome.sum()
         flag = Flag(mark.column.name, mark.value, count, hits, values, covers, rival_hits)
-        if flag.far_better:
+        if flag.far_better or (case.classes and flag.wide and mark.of_two):
             yield flag
 
 
@@ -92,20 +105,20 @@ def _outcomes(targets: Vector, classes: bool) -> Iterator[Mask]:
     else:
         place = ranks(targets) / len(targets)
         found = [side for tail in _TAILS for side in (place < tail, place >= 1 - tail)]
-    yield from (outcome for outcome in found if 0 < outcome.mean() < 0.7)
+    yield from (outcome for outcome in found if 0 < outcome.mean() < _WIDEST)
 
 
-def _marks(column: Column, rows: Indices, outcomes: Sequence[Mask]) -> Iterator[_Mark]:
+def _marks(column: Column, rows: Indices, outcomes: Sequence[Mask], most: int) -> Iterator[_Mark]:
     values = column.values[rows]
     distinct = np.unique(values[np.isfinite(values)])
-    for value in distinct if 2 <= len(distinct) <= _MOST_VALUES else ():
+    for value in distinct if 2 <= len(distinct) <= most else ():
         marked = values == value
         count = int(marked.sum())
-        for outcome in outcomes:
+        for outcome in outcomes if count <= _WIDEST * len(rows) else ():
             hits, total = int((marked & outcome).sum()), int(outcome.sum())
             usual = total / len(rows)
             if hits >= _COVERS * total and 1 - hits / count <= _DOUBT_LEFT * (1 - usual):
                 elsewhere = (total - hits) / (len(rows) - count)
                 surprise = count * divergence(hits / count, usual)
                 surprise += (len(rows) - count) * divergence(elsewhere, usual)
-                yield _Mark(column, float(value), marked, outcome, surprise)
+                yield _Mark(column, float(value), marked, outcome, surprise, len(distinct) == 2)

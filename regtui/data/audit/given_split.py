@@ -8,7 +8,7 @@ import numpy as np
 from regtui.data.audit.case import AuditedTable, in_safe_unit, thinned
 from regtui.data.audit.copies import FEWEST_THAT_MATTER, coincide, harmful
 from regtui.data.audit.digits import SINGLE_PRECISION, rounding
-from regtui.data.audit.fingerprints import first_copies, later_copies
+from regtui.data.audit.fingerprints import first_copies
 from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
 from regtui.data.audit.scoring import MOST_ROWS, ScorePair, scored, task_of
 from regtui.data.audit.stacking import stacked
@@ -157,7 +157,7 @@ def _by_chance(columns: Sequence[Column], twins: Indices, rng: np.random.Generat
     expected = len(twins) * np.mean(np.bincount(firsts)[firsts] > 1)
     if not expected or count > expected + 3 * expected**0.5:
         return False
-    return len(train) == 1 or coincide(train, len(later_copies(firsts)), rng)
+    return len(train) == 1 or coincide(train, firsts, rng)
 
 
 def _near_matches(

@@ -25,7 +25,7 @@ _FEWEST_ROWS = 30
 _WIDEST_RATIO = 1 / 3
 """Noise of a tenth of each column's spread gives a ratio of about a quarter."""
 _FALSE_SHARE = 0.05
-_BEYOND_DOUBT = 1e-4
+_MANY, _BEYOND_DOUBT = 0.1, 1e-4
 _RARE_VALUE = 3
 _ANGLES = (0.03, 0.01, 0.001)
 """How far from straight, in radians, rounding to three, four or five digits leaves a line."""
@@ -128,11 +128,13 @@ def _telling_columns(x: Matrix, partners: Indices) -> Indices:
 
 
 def _discoveries(chances: Vector) -> Mask:
-    """Benjamini and Hochberg's rule, applied only if one of the chances is beyond doubt."""
+    """Benjamini and Hochberg's rule. Real rows are lumpier than scattered points, so it counts
+    only if it finds many rows, or some whose chance is beyond doubt."""
     ranked = np.sort(chances)
     expected = np.arange(1, len(ranked) + 1) / len(ranked)
     passed = ranked[ranked <= _FALSE_SHARE * expected]
-    if not len(passed) or (ranked / expected).min() > _BEYOND_DOUBT:
+    many = len(passed) >= max(_FEWEST_ROWS / 2, _MANY * len(ranked))
+    if not many and (ranked / expected).min() > _BEYOND_DOUBT:
         return np.zeros(len(chances), bool)
     return np.asarray(chances <= passed[-1])
 

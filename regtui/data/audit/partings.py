@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -11,14 +12,16 @@ from regtui.data.audit.roles import Clock, Key
 from regtui.data.audit.scoring import (
     FOLDS,
     ROWS_IN_A_RUN,
+    Learner,
     ScorePair,
     Splits,
     Task,
-    best_score,
     blend,
     clearly_above,
+    drifting,
     forward_splits,
     linear,
+    memoriser,
     sample_of_clusters,
     scored,
 )
@@ -27,6 +30,7 @@ from regtui.data.tables.columns import filled, varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Vector
 from regtui.engine.progress import Tick
+from regtui.engine.validation.scores import Score
 from regtui.engine.validation.splits import group_folds, in_turn
 from regtui.errors import InputError
 
@@ -36,6 +40,8 @@ _HARMLESS = 0.02
 """A column that nobody named is not worth a finding for less."""
 _FEWEST_GROUPS = 8
 """Fewer are usually a category, such as a region, that new rows will share with these."""
+MANY_GROUPS = 15
+"""Up to this many may still be a category, such as the month, so they are only a check."""
 _ALIKE = 0.1
 """Two rows of one group must correlate this much, in the target and in the features."""
 _MEASURED = 0.6
@@ -51,15 +57,15 @@ class Parting:
     distinct: int
     missing: int
     scores: ScorePair
-    """By 1-NN."""
+    """By 1-NN or, for a time that only a drifting model shows, by that."""
     lower: bool
     """Whether the honest score is clearly the lower."""
     best: ScorePair
-    """By whichever of three models does best on each split."""
+    """By whichever model does best on each split."""
     harm: float
     """The drop in the best score, as a share of the way from a guess to perfection."""
     certain: bool = True
-    """False for a number that may only count the rows."""
+    """False if the column may be no time or group at all, but a row number or a category."""
     alike: tuple[str, ...] = ()
     """Other columns that put the rows in the same order."""
 
@@ -82,7 +88,7 @@ def groups_of(
         # A trait of each patient, such as a birthplace, keeps patients whole too.
         explained = any(
             finer.fixes(key.column.values)
-            and not clearly_above(known.best.honest, parting.best.honest)
+            and not (parting.certain and clearly_above(known.best.honest, parting.best.honest))
             for finer, known in found
         )
         if parting.lower and parting.harm >= _HARMLESS and not explained:
@@ -115,7 +121,7 @@ def _likely_groups(
         spread = np.var(np.vstack([first, second]), axis=0).sum() or 1.0
         alike = 1 - ((first - second) ** 2).sum(axis=1).mean() / (2 * spread)
         if alike >= _ALIKE and not _is_measured(case, key, rows, rng):
-            ranked.append((likeness * alike, key))
+            ranked.append((likeness * alike + _names_many(key.column), key))
     yield from (key for _, key in sorted(ranked, key=lambda found: -found[0])[:_MOST_GROUPS])
 
 
@@ -159,7 +165,18 @@ def _by_group(case: AuditedTable, key: Key, rows: Indices, rng: np.random.Genera
     rows = rows[sample_of_clusters(key.groups[rows], rng)]
     task, groups = case.without([key.column.name]).task(rows), key.groups[rows]
     whole = list(in_turn(group_folds(groups, min(FOLDS, len(np.unique(groups))), rng)))
-    return _parting(case, key.column, task, task.shuffled(rng), whole)
+    trials = [(task, model) for model in (memoriser, linear, blend)]
+    parting = _parting(case, key.column, trials, 1, [task.shuffled(rng)], whole)
+    return replace(parting, certain=parting.named or _names_many(key.column))
+
+
+def _names_many(column: Column) -> bool:
+    """Whether a column looks like the names or codes of many people, not like a category or a
+    count. Codes are handed out in turn, or each is used about as often."""
+    values, sizes = np.unique(filled(column.values), return_counts=True)
+    if len(values) < MANY_GROUPS or column.kind == "word":
+        return len(values) >= MANY_GROUPS
+    return bool(len(values) >= 0.8 * (np.ptp(values) + 1) or sizes.std() <= 0.6 * sizes.mean())
 
 
 def times_of(
@@ -201,20 +218,19 @@ def _by_time(
     runs = places(ranks(column.values[rows]) // ROWS_IN_A_RUN)
     rows = rows[sample_of_clusters(runs if runs.any() else places(column.values[rows]), rng)]
     times, features = column.values[rows], case.without([column.name]).features
-    task, clocked = case.task(rows, features), case.task(rows, [*features, in_safe_unit(column)])
-    shuffled = task.shuffled(rng)
+    task = case.task(rows, features)
+    clock = in_safe_unit(column).values[rows]
+    clocked = replace(task, features=np.column_stack([task.features, clock]))
+    shuffled, forward = task.shuffled(rng), forward_splits(times)
+    # Training on the past alone also means fewer rows. Shuffled times cost just as many.
+    control = forward_splits(rng.permutation(times))
     # Whoever shuffles would keep the time itself as a feature if it raised their score.
     if clearly_above(scored(clocked, shuffled), scored(task, shuffled)):
         task = clocked
-    parting = _parting(case, column, task, shuffled, forward_splits(times))
-    if not parting.lower:
-        return parting
-    # Training on the past alone also means fewer rows. Shuffled times cost just as many.
-    control = forward_splits(rng.permutation(times))
-    fewer_rows = scored(task, control)
-    best = max(fewer_rows.value, best_score(task, control, (linear, blend)).value)
-    harm = min(parting.harm, (best - parting.best.honest.value) / (1 - task.guess or 1))
-    return replace(parting, lower=clearly_above(fewer_rows, parting.scores.honest), harm=harm)
+    trials = [(task, memoriser), (task, linear), (task, blend)]
+    if drifts := clearly_above(scored(clocked, shuffled, drifting), scored(task, shuffled, linear)):
+        trials.insert(1, (clocked, drifting))
+    return _parting(case, column, trials, 1 + drifts, [shuffled, control], forward)
 
 
 def _require_several(column: Column, case: AuditedTable, role: str) -> None:
@@ -223,22 +239,41 @@ def _require_several(column: Column, case: AuditedTable, role: str) -> None:
 
 
 def _parting(
-    case: AuditedTable, column: Column, task: Task, shuffled: Splits, honest: Splits
+    case: AuditedTable,
+    column: Column,
+    trials: Sequence[tuple[Task, Learner]],
+    witnesses: int,
+    shuffles: Sequence[Splits],
+    honest: Splits,
 ) -> Parting:
-    scores = best = ScorePair(scored(task, shuffled), scored(task, honest))
-    if lower := clearly_above(scores.leaky, scores.honest):
+    """The honest split is `lower` if one of the first few trials, the `witnesses`, scores
+    clearly more on each of the `shuffles`. All the trials then measure the harm."""
+
+    @cache
+    def score(trial: int, split: int) -> Score:
+        task, model = trials[trial]
+        return scored(task, [*shuffles, honest][split], model)
+
+    def best_on(split: int) -> Score:
+        return max((score(trial, split) for trial in range(len(trials))), key=lambda s: s.value)
+
+    splits, last = range(len(shuffles)), len(shuffles)
+    lower = [
+        trial
+        for trial in range(witnesses)
+        if all(clearly_above(score(trial, split), score(trial, last)) for split in splits)
+    ]
+    witness = lower[0] if lower else 0
+    scores = best = ScorePair(score(witness, 0), score(witness, last))
+    harm, guess = 0.0, trials[0][0].guess
+    if lower:
         # 1-NN cannot follow a trend out of its training rows, though a better model can.
-        best = ScorePair(
-            *(
-                max(score, best_score(task, splits, (linear, blend)), key=lambda s: s.value)
-                for score, splits in ((scores.leaky, shuffled), (scores.honest, honest))
-            )
-        )
-    # Nobody is misled by a score that is worse than a guess.
-    flattery = best.leaky.value - max(best.honest.value, task.guess)
+        best = ScorePair(best_on(0), best_on(last))
+        # Nobody is misled by a score that is worse than a guess.
+        flattery = min(best_on(split).value for split in splits) - max(best.honest.value, guess)
+        harm = flattery / (1 - guess or 1)
     values = column.values[case.labelled]
     known = filled(values)
     named = column.name in (case.selection.group, case.selection.time)
     distinct, missing = len(np.unique(known)), len(values) - len(known)
-    harm = flattery / (1 - task.guess or 1)
-    return Parting(column.name, named, distinct, missing, scores, lower, best, harm)
+    return Parting(column.name, named, distinct, missing, scores, bool(lower), best, harm)

@@ -22,6 +22,7 @@ MOST_COLUMNS = 200
 """Wider tables are sampled too. With the next limit, a score then takes under half a second."""
 _MOST_FEATURES = 400
 _FEWEST_CLUSTERS = 15
+_NEAR_IN_TIME = 8
 ROWS_IN_A_RUN = 100
 """Neighbours in time are sampled in runs of this many, since it is neighbours that leak."""
 
@@ -114,6 +115,17 @@ def blend(train: Task, queries: Matrix) -> Vector:
     fits = _ridge(x, wanted, np.vstack([x, queries]))
     misses = (wanted - fits[: len(x)])[nearest_in_batches(x, queries, 1)[:, 0]]
     return _answers(train, fits[len(x) :] + misses / 2)
+
+
+def drifting(train: Task, queries: Matrix) -> Vector:
+    """Ridge, moved by its mean miss on the training rows nearest in time. The last feature is
+    the time. Like a forest that is given the date, it follows a level that wanders."""
+    x, wanted, order = train.features[:, :-1], _wanted(train), np.argsort(train.features[:, -1])
+    fits = _ridge(x, wanted, np.vstack([x, queries[:, :-1]]))
+    misses, width = (wanted - fits[: len(x)])[order], min(_NEAR_IN_TIME, len(x))
+    starts = np.searchsorted(train.features[order, -1], queries[:, -1]) - width // 2
+    near = starts.clip(0, len(x) - width)[:, None] + np.arange(width)
+    return _answers(train, fits[len(x) :] + misses[near].mean(axis=1))
 
 
 def _wanted(train: Task) -> Matrix:

@@ -22,7 +22,8 @@ _ROWS_A_WEIGHT = 4
 _MOST_CLOCKS, _MOST_KEYS, _KEYS_TRIED = 2, 2, 30
 _NEARLY_ALL = 0.05
 """A rolling mean of the target leaves nothing. An honest driver leaves far more than this."""
-_EXACT = 1e-7
+_ROUNDED, _EXACT = 0.003, 1e-7
+"""What rounding to two digits leaves, and what only the arithmetic does."""
 _SMOOTH = 0.8
 """The correlation of a series with its next value, from which a shared trend can mislead."""
 _LINGERS = 0.5
@@ -126,6 +127,8 @@ def _windows(
     if not varies(around[:, reach]):
         return
     around = (around - around.mean()) / around.std()
+    if _unexplained(around[:, :reach], around[:, reach]) <= _EXACT:
+        return  # a target that repeats like a calendar has the same past and future
     # Columns with the same gaps share one fit.
     batches: dict[bytes, list[Column]] = {}
     for column in columns:
@@ -147,7 +150,9 @@ def _made_from(
     past, every = _unexplained(around[:, :reach], x), _unexplained(around, x)
     present = _unexplained(around[:, [reach]], x)
     for place, column in enumerate(columns):
-        if every[place] <= _NEARLY_ALL * min(past[place], 4 * present[place]):
+        # Smooth series fit one another loosely, so only a rough column may be less than exact.
+        tight = every[place] <= _ROUNDED or past[place] >= 0.5
+        if tight and every[place] <= _NEARLY_ALL * min(past[place], 4 * present[place]):
             errors = (_unexplained(around[:, : reach + 1 + n], x[:, place]) for n in range(reach))
             ahead = next(
                 (n for n, error in enumerate(errors) if error <= 1.5 * every[place]), reach

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -17,9 +17,14 @@ from regtui.engine.progress import Tick
 
 STRONG = 0.7
 """The best honest column of diabetes, prostate, wine quality and Titanic stays under 0.6."""
-_FAR_BETTER = 3
+_VERY_STRONG, _CLOSE_COPY = 0.8, 0.9
+"""The less a column looks like a copy, the better it must be. Of 400 teaching tables, many have
+an honest main cause between 0.7 and 0.8."""
+_BETTER, _FAR_BETTER = 1.5, 3
 """How many times the column's error the others must leave. For petal width in iris it is 1."""
-_CLOSE_COPY = 0.9
+_SOME = 0.2
+"""Others that know less than this of the target are unrelated to any column."""
+_UNRELATED = 0.1
 _MOST_TRIED, _MOST_RIVALS, _FEWEST_ROWS = 4, 100, 30
 
 
@@ -32,13 +37,13 @@ class Standout:
     rest: float
     """The skill of the other columns together."""
 
-    @property
-    def far_better(self) -> bool:
-        return 1 - self.rest >= _FAR_BETTER * (1 - self.skill)
+    def ahead_by(self, times: float) -> bool:
+        """Whether the other columns leave so many times the error that this one does."""
+        return 1 - self.rest >= times * (1 - self.skill)
 
     @property
     def leaks(self) -> bool:
-        return self.sign == "copy" and self.skill >= _CLOSE_COPY and self.far_better
+        return self.sign == "copy" and self.skill >= _CLOSE_COPY and self.ahead_by(_FAR_BETTER)
 
 
 def standouts(
@@ -52,38 +57,42 @@ def standouts(
     """Try the best columns that are not yet `settled` against the case's other features."""
     columns = {column.name: column for column in case.candidates}
     strong = [found for found in alone if found.skill >= STRONG and found.rows >= _FEWEST_ROWS]
-    strong = [found for found in strong if found.column not in settled][:_MOST_TRIED]
-    # Two copies of the target must not vouch for each other.
-    copies = {f.column for f in strong if _as_copy(case, columns[f.column], rows) >= STRONG}
+    strong = [found for found in strong if found.column not in settled]
+    copies = {found.column for found in strong if _is_copy(case, columns[found.column], rows)}
+    strong = sorted(strong, key=lambda found: found.column not in copies)[:_MOST_TRIED]
     skills = {found.column: found.skill for found in alone}
     for done, found in enumerate(strong):
         tick(done, len(strong))
         column = columns[found.column]
         known = rows[np.isfinite(column.values[rows])][:MOST_ROWS]
-        others = list(case.without({found.column, *copies}).features)
+        # Two copies of the target must not vouch for each other.
+        others = list(case.without(copies if found.column in copies else [found.column]).features)
         others.sort(key=lambda other: -skills.get(other.name, 0))
         if not others:
             continue
         rest, said = _together(case, others[: min(_MOST_RIVALS, len(known) // 5)], known, rng)
         rest = max(rest, skills.get(others[0].name, 0))
-        sign: Literal["copy", "echo", "alone"] = "alone"
+        standout = Standout(found.column, "alone", found.skill, rest)
         if found.column in copies:
-            sign = "copy"
-        elif rest >= STRONG / 3 and _is_echo(case, column, known, said):
-            sign = "echo"
-        standout = Standout(found.column, sign, found.skill, rest)
-        if standout.far_better or (sign != "alone" and found.skill > rest):
+            yield replace(standout, sign="copy")
+        elif rest >= _SOME and standout.ahead_by(_BETTER) and _is_echo(case, column, known, said):
+            yield replace(standout, sign="echo")
+        elif found.skill >= _VERY_STRONG and standout.ahead_by(_FAR_BETTER):
             yield standout
 
 
-def _as_copy(case: AuditedTable, column: Column, rows: Indices) -> float:
-    """The R² of taking the column, as it stands, for the prediction."""
+def _is_copy(case: AuditedTable, column: Column, rows: Indices) -> bool:
+    """Whether the column is the target plus noise: its misses are small, average 0, and are
+    the same for high targets as for low ones."""
     rows = rows[np.isfinite(column.values[rows])]
     x, y = column.values[rows], case.target.values[rows]
-    if column.kind == "word" or case.target.kind == "word" or not np.ptp(y):
-        return 0.0
     # A 0-or-1 column is on the scale of a 0-or-1 target without being made from it.
-    return r_squared(x, y) if len(np.unique(x)) > 2 else 0.0
+    if column.kind == "word" or case.target.kind == "word" or len(np.unique(x)) <= 2:
+        return False
+    if not np.ptp(y) or r_squared(x, y) < STRONG:
+        return False
+    misses, luck = x - y, max(3 / math.sqrt(len(rows)), _UNRELATED)
+    return bool(abs(misses.mean()) <= luck * misses.std() and abs(correlation(misses, y)) <= luck)
 
 
 def _together(
@@ -111,4 +120,4 @@ def _is_echo(case: AuditedTable, column: Column, rows: Indices, said: Vector) ->
     left = [
         v - curve @ np.linalg.lstsq(curve, v, rcond=None)[0] for v in (column.values[rows], said)
     ]
-    return abs(correlation(*left)) < min(0.15, 2.5 / math.sqrt(len(rows)))
+    return abs(correlation(*left)) < min(2 * _UNRELATED, 2.5 / math.sqrt(len(rows)))

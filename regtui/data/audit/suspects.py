@@ -10,7 +10,7 @@ from regtui.data.audit.encodings import Encoding, encodings
 from regtui.data.audit.flags import Flag, flags
 from regtui.data.audit.formulas import Formula, formulas
 from regtui.data.audit.gaps import MOSTLY_ZERO, Telltale, outcome_bands, telltale
-from regtui.data.audit.giveaways import Giveaway, Pair, giveaway
+from regtui.data.audit.giveaways import EXACT, Giveaway, Pair, giveaway
 from regtui.data.audit.near_sums import NearSum, near_sum
 from regtui.data.audit.roles import Key
 from regtui.data.audit.scoring import MOST_COLUMNS, MOST_ROWS, best_score, linear, memoriser, turns
@@ -25,8 +25,6 @@ from regtui.engine.validation.scores import Score
 MOST_IN_FORMULAS = 400
 """The search takes time by the cube of the columns. At this many it takes about a second."""
 _MOST_SCORED = 5
-_WIDE_FLAG = 0.5
-"""A flag on half of its outcome lifts a score by far more than luck does."""
 _STEPS = 6
 
 Evidence = Giveaway | Telltale | Formula | Window | Encoding | Standout | Flag | NearSum
@@ -104,7 +102,9 @@ def lineup(
         alone += [best] if best else []
         if name in lags:
             continue
-        if window := made.get(name):
+        if best and best.rule == "copy" and best.skill >= EXACT:
+            suspects.append(Suspect((name,), best))
+        elif window := made.get(name):
             # Without a time column, a file that runs backwards makes the past look like this.
             sure = window.timeline.clock is not None or window.holds == "present"
             suspects.append(Suspect((name,), window, sure))
@@ -166,7 +166,7 @@ def _near_misses(
     columns = [column for column in case.candidates if column.name not in settled]
     for flag in flags(case, columns, rows, rng, tick):
         settled.add(flag.column)
-        yield Suspect((flag.column,), flag, case.classes and flag.covers >= _WIDE_FLAG)
+        yield Suspect((flag.column,), flag, case.classes and flag.wide and flag.far_better)
     dates = {column.name for column in case.candidates if column.kind == "date"}
     for standout in standouts(case, found.alone, settled | dates, rows, rng, tick):
         yield Suspect((standout.column,), standout, standout.leaks)

@@ -19,7 +19,7 @@ from regtui.ui.widgets.views import views_on_show
 from regtui.ui.worker import QUICK_SECONDS, Worker
 
 _PATIENT_SECONDS = 2.0
-_READ_THE_SCENE = ("enter", "o", "v", "V", "w", "e", "m", "f")
+_READ_THE_SCENE = ("enter", "o", "v", "V", "w", "e", "m", "f", "F")
 _FRAME_KEYS = ("comma", "full_stop")
 _MOVES = ("left", "right", "up", "down", "plus", "minus", "equals_sign", "u", "ctrl+c")
 _LAST_IN_MENU = ("skip", "back", "chapters", "explore", "help", "app.quit")
@@ -133,6 +133,12 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         self._open(column_picker(self.explorer, self._open))
 
     action_choose_columns = action_columns
+
+    def action_fix(self) -> None:
+        from regtui.ui.screens.columns import take_advice
+
+        if advice := bindings.advice(self.explorer):
+            take_advice(self.explorer, *advice)
 
     def action_select(self, direction: int) -> None:
         self.explorer.select_next(direction)

@@ -75,6 +75,7 @@ BINDINGS = [
     _key("tab", "next_tab", "next", shown="Tab"),
     _key("tab", "switch_tab(1)"),
     _key("shift+tab", "switch_tab(-1)"),
+    _key("F", "fix", "fix", "Audit: drop this finding's column, or take it as group or time"),
     _key("c", "columns", "columns", "Choose your table's columns"),
     _key("v", "view(1)", "view", "Zoom in on the next view; the last has every figure"),
     _key("V", "view(-1)"),
@@ -87,7 +88,7 @@ BINDINGS = [
     _key("m", "luck", "luck", "Is it luck? Try many seeds"),
     _key("o", "open_test", "test", "Open the sealed test set"),
     _key("t", "tour", "tour", "Walkthrough on or off"),
-    _key("u", "undo", "undo", "Undo the last change of a control"),
+    _key("u", "undo", "undo", "Undo the last change of a control or a column"),
     _key("w", "write_svg", "picture", "Write the charts as an SVG picture"),
     _key("G", "glossary", "words", "The glossary: look a word up"),
     _key("T", "summary", help="The course on one page, to take home"),
@@ -126,6 +127,13 @@ def key_table(grabbing: bool = False) -> list[tuple[str, str]]:
 
 def control_with_key(explorer: Explorer, letter: str) -> Control | None:
     return next((c for c in explorer.session.controls if c.key == letter.lower()), None)
+
+
+def advice(explorer: Explorer) -> tuple[str, list[str]] | None:
+    """The role that the scene on show says some columns should be given, and those columns."""
+    values = explorer.scene.values if explorer.scene and explorer.current else {}
+    role, names = values.get("fix_role"), values.get("fix_columns")
+    return (str(role), list(map(str, names))) if role and isinstance(names, list) else None
 
 
 def works(explorer: Explorer, action: str, parameters: tuple[object, ...]) -> bool:
@@ -193,6 +201,8 @@ def works(explorer: Explorer, action: str, parameters: tuple[object, ...]) -> bo
             return not guide
         case "columns":
             return not guide and bool(explorer.session.scenario.roles)
+        case "fix":
+            return not guide and advice(explorer) is not None
         case "view":
             return explorer.view_count > 1
         case "explain":
@@ -239,6 +249,10 @@ def why_not(explorer: Explorer, key: str) -> str:
             return "There is no other view here."
         case "o":
             return _why_no_test(explorer)
+        case "F" if explorer.scene and "fix_role" in explorer.scene.values and not explorer.guide:
+            return "This finding has no column to change. Any code for it is in the next view (v)."
+        case "F":
+            return "F acts on a finding, when the Leaks tab audits your own table."
         case "X":
             return "The exam goes with the built-in walkthrough. Quit, and run: regtui exam"
         case "u":

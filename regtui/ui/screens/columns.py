@@ -1,9 +1,12 @@
-"""The picker for the columns of a user's table."""
+"""Choosing the columns of a user's table: in the picker, or by taking the audit's advice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from regtui.data.tables.columns import is_identifier
 from regtui.data.tables.preparation import usable_features, usable_targets
+from regtui.data.tables.table import Selection
+from regtui.spelling import shortened
 from regtui.ui.explorer import Explorer
 from regtui.ui.screens.dialog import Item
 from regtui.ui.screens.menu import Menu
@@ -15,8 +18,27 @@ _QUESTIONS = {
     "feature": "Which column is the feature, the x of the curve?",
     "group": "Which column says who a row belongs to?",
     "time": "Which column says when a row happened?",
+    "exclude": "Which column should be left out, or taken back?",
 }
 _KINDS = {"number": "numbers", "date": "dates", "word": "words"}
+_DONE = {
+    "exclude": "Left out: {}.",
+    "group": "{} is now the group.",
+    "time": "{} is now the time.",
+}
+
+
+def take_advice(explorer: Explorer, role: str, names: Sequence[str]) -> None:
+    """Make the change that a finding calls for, and run again from the first finding."""
+    session = explorer.session
+    explorer.undos.append(session.chosen_with_columns)
+    for name in names:
+        session.choose_column(role, name)
+    session.choose(
+        session.main, next(c.default for c in session.controls if c.name == session.main)
+    )
+    explorer.changed(afresh=True)
+    explorer.notice = f"{_DONE[role].format(shortened(', '.join(names), 40))} u undoes this."
 
 
 def column_picker(explorer: Explorer, show: Show) -> Menu:
@@ -27,6 +49,8 @@ def column_picker(explorer: Explorer, show: Show) -> Menu:
     chosen = session.request().table
     names = vars(chosen) | {"feature": ", ".join(chosen.features)}
     roles = {role: names[role] for role in session.scenario.roles}
+    if "feature" not in roles:
+        roles["exclude"] = shortened(", ".join(chosen.excluded), 40)
 
     def ask(role: str) -> None:
         show(_picker(explorer, role, show))
@@ -38,24 +62,56 @@ def column_picker(explorer: Explorer, show: Show) -> Menu:
 def _picker(explorer: Explorer, role: str, show: Show) -> Menu:
     session = explorer.session
     chosen = session.request().table
-    table = chosen.table
-    if role == "target":
-        names = usable_targets(table, numeric=session.concept.fits_one_feature)
-    elif role == "feature":
-        names = usable_features(table, chosen.target)
-    else:
-        names = ["", *(c.name for c in table.columns if c.name != chosen.target and not c.doubt)]
+    table, names = chosen.table, _offered(chosen, role, session.concept.fits_one_feature)
 
     def choose(name: str) -> None:
-        session.choose_column(role, name)
+        if not explorer.unchosen:
+            explorer.undos.append(session.chosen_with_columns)
+        taken_back = role == "exclude" and name in chosen.excluded
+        session.choose_column("include" if taken_back else role, name)
         explorer.changed(afresh=True)
         if explorer.unchosen:
             show(column_picker(explorer, show))
 
-    kinds = {column.name: _KINDS[column.kind] for column in table.columns}
+    details = {column.name: _KINDS[column.kind] for column in table.columns}
+    details |= {name: f"{details[name]}, left out" for name in chosen.excluded}
     items = [
-        Item(name or "none", partial(choose, name), detail=kinds.get(name, "")) for name in names
+        Item(name or "none", partial(choose, name), detail=details.get(name, "")) for name in names
     ]
     about = [f"{table.short_name}, {len(table):,} rows." + ("" if items else " No column will do.")]
     about += [f"Not offered, as {column.doubt}." for column in table.in_doubt[:2]]
-    return Menu(_QUESTIONS[role], items, explorer.theme, about, searchable=True)
+    start = _likeliest(chosen, role, names)
+    return Menu(_QUESTIONS[role], items, explorer.theme, about, searchable=True, start=start)
+
+
+def _offered(chosen: Selection, role: str, one_feature: bool) -> list[str]:
+    table = chosen.table
+    if role == "target":
+        return usable_targets(table, numeric=one_feature)
+    if role == "feature":
+        return usable_features(table, chosen.target)
+    others = [c for c in table.columns if c.name != chosen.target and not c.doubt]
+    if role == "exclude":
+        return [column.name for column in others]
+    return ["", *(column.name for column in others if role == "group" or column.kind != "word")]
+
+
+def _likeliest(chosen: Selection, role: str, names: Sequence[str]) -> int:
+    """Where the list opens: on the column that has the role or, failing that, on one that suits
+    it. A target is most often the last column, and is seldom a date or a serial number."""
+    now = {"target": chosen.target, "group": chosen.group, "time": chosen.time}
+    now["feature"] = "".join(chosen.features[:1])
+    if now.get(role) and now[role] in names:
+        return names.index(now[role])
+    columns = {column.name: column for column in chosen.table.columns}
+    places = [place for place, name in enumerate(names) if name and name not in chosen.excluded]
+    if role == "time":
+        return next((place for place in places if columns[names[place]].kind == "date"), 0)
+    if role not in ("target", "feature"):
+        return 0
+    suitable = (
+        place
+        for place in (places[::-1] if role == "target" else places)
+        if columns[names[place]].kind != "date" and not is_identifier(columns[names[place]])
+    )
+    return next(suitable, 0)

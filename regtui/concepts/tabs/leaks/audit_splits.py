@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from regtui.concepts.tabs.leaks import audit_code
-from regtui.concepts.tabs.leaks.audit_finding import Finding, Level, Remedy, both, short
+from regtui.concepts.tabs.leaks.audit_finding import Finding, Level, Remedy, both, score_text, short
 from regtui.data.audit import Audit
 from regtui.data.audit.given_split import GivenSplit
 from regtui.data.audit.partings import Parting
 from regtui.data.tables.columns import spelled
+from regtui.engine.validation.scores import Score
 from regtui.spelling import counted
-
-_SLIGHT = "A shuffled split flatters a model that memorises, but a steadier model much less."
 
 
 def split_findings(audit: Audit) -> Iterator[Finding]:
@@ -18,7 +17,7 @@ def split_findings(audit: Audit) -> Iterator[Finding]:
         yield from (_given_groups(audit, split, group) for group in audit.groups)
         yield from (_given_times(audit, split, time) for time in audit.times)
     else:
-        yield from (_group(group) for group in audit.groups)
+        yield from (_group(audit, group) for group in audit.groups)
         yield from (_time(audit, time) for time in audit.times)
     if not (audit.groups or audit.times):
         yield Finding(
@@ -33,7 +32,18 @@ def _lacking(parting: Parting, fate: str) -> str:
     return f" ({counted(parting.missing, 'row')} with none: {fate})" if parting.missing else ""
 
 
-def _group(group: Parting) -> Finding:
+def _scores(parting: Parting, honest: str) -> list[tuple[str, Score]]:
+    """The scores of 1-NN or, where that does no better than a guess, of the best model."""
+    guesses = parting.scores.leaky.value <= 0 < parting.best.leaky.value
+    return both(parting.best if guesses else parting.scores, "shuffled", honest)
+
+
+def _slight(audit: Audit, parting: Parting) -> str:
+    leaky, honest = (score_text(audit, s) for s in (parting.best.leaky, parting.best.honest))
+    return f"Shuffling flatters some models, but the best only goes from {honest} to {leaky}."
+
+
+def _group(audit: Audit, group: Parting) -> Finding:
     name = short(group.column)
     evidence = f"{name} makes {counted(group.distinct, 'group')}{_lacking(group, 'each alone')}."
     met = "A shuffled split tests on groups that the model has already met."
@@ -43,14 +53,17 @@ def _group(group: Parting) -> Finding:
         why = "Keeping them whole does not lower the score by more than luck could."
     elif group.leaks or group.named:
         level, headline, why = "leak", f"Groups leak: {name}", met
+    elif group.certain:
+        level, headline, why = "check", f"Groups may leak: {name}", _slight(audit, group)
     else:
-        level, headline, why = "check", f"Groups may leak: {name}", _SLIGHT
+        level, headline = "check", f"Is {name} a group?"
+        why = "If new rows will have new values of it, a shuffled split flatters the model."
     return Finding(
         level,
         headline,
         f"{evidence} {why}",
         f"to predict for a new {name}, keep each on one side of the split, as GroupKFold does.",
-        both(group.scores, "shuffled", "split by group"),
+        _scores(group, "split by group"),
         audit_code.group_folds(group.column, group.distinct),
         None if group.named else Remedy("group", (group.column,)),
     )
@@ -67,7 +80,7 @@ def _time(audit: Audit, time: Parting) -> Finding:
     elif time.leaks:
         level, headline, why = "leak", f"Time leaks: {name}", f"A {later}"
     elif time.certain:
-        level, headline, why = "check", f"Time may leak: {name}", _SLIGHT
+        level, headline, why = "check", f"Time may leak: {name}", _slight(audit, time)
     else:
         level, headline = "check", f"Is {name} a time?"
         evidence, why = f"{name} counts up as a time does.", f"If it is one, a {later}"
@@ -76,7 +89,7 @@ def _time(audit: Audit, time: Parting) -> Finding:
         headline,
         f"{evidence} {why}",
         "to forecast, train on the past and test on what follows, as TimeSeriesSplit does.",
-        both(time.scores, "shuffled", "split by time"),
+        _scores(time, "split by time"),
         audit_code.time_folds(audit.case.selection.table.find(time.column)),
         None if time.named else Remedy("time", (time.column,)),
     )
@@ -103,7 +116,7 @@ def _not_in_test(parting: Parting) -> Finding:
 
 def _given_groups(audit: Audit, split: GivenSplit, group: Parting) -> Finding:
     name, shared = short(group.column), split.shared_groups(group.column)
-    scores = both(group.scores, "shuffled", "split by group")
+    scores = _scores(group, "split by group")
     if shared is None:
         return _not_in_test(group)
     if not shared:
@@ -123,7 +136,7 @@ def _given_groups(audit: Audit, split: GivenSplit, group: Parting) -> Finding:
 
 def _given_times(audit: Audit, split: GivenSplit, time: Parting) -> Finding:
     name, sides = short(time.column), split.sides(time.column)
-    scores = both(time.scores, "shuffled", "split by time")
+    scores = _scores(time, "split by time")
     if sides is None:
         return _not_in_test(time)
     column = audit.case.selection.table.find(time.column)

@@ -14,6 +14,7 @@ from regtui.data.audit.formulas import Formula
 from regtui.data.audit.gaps import Telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Rule
 from regtui.data.audit.near_sums import NearSum
+from regtui.data.audit.partings import MANY_GROUPS
 from regtui.data.audit.series import Window
 from regtui.data.audit.standouts import Standout
 from regtui.data.audit.suspects import Evidence, Suspect
@@ -90,6 +91,10 @@ def _suspect(audit: Audit, suspect: Suspect) -> Finding:
         code = audit_code.shift_back(evidence.column, evidence.ahead + 1, time, group)
     level: Level = "leak" if suspect.leaks else "check"
     remedy = Remedy("exclude", suspect.columns)
+    if isinstance(evidence, Giveaway) and evidence.rule == "lookup" and not case.selection.group:
+        remedy = Remedy("group", suspect.columns) if evidence.values >= MANY_GROUPS else remedy
+    if remedy.role == "group":
+        code = audit_code.group_folds(suspect.columns[0], MANY_GROUPS)
     return Finding(level, *_accusation(case, evidence), scores, code, remedy)
 
 
