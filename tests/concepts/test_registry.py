@@ -59,7 +59,7 @@ def shuffle(session, rng):
 @every_scenario
 def test_any_settings_build_and_draw_at_any_size(tab, scenario, rounds=6):
     rng, session = random.Random(f"{tab} {scenario.name}"), opened(tab, scenario)
-    for _ in range(rounds):
+    for _ in range(2 if scenario.slow else rounds):
         scene, where = session.scene(), dict(session.settings)
         json.loads(scene_json(session, scene, []), parse_constant=pytest.fail)
         verdict = scene.verdict
@@ -132,6 +132,6 @@ def test_many_seeds_start_with_this_one(tab, scenario):
     if "seed" not in session.settings:
         assert not scenario.luck
         return
-    runs = list(luck.runs(session.concept, session.request(), 3))
+    runs = list(luck.runs(session.concept, session.request(), 2 if scenario.slow else 3))
     assert {figure.name: figure.value for figure in runs[0]} == session.scene().values
     assert luck.spread(runs, scenario.luck).verdict.text

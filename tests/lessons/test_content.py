@@ -59,7 +59,7 @@ def test_all_four_kinds_occur_and_at_most_a_third_only_explain():
 
 def test_the_core_route_is_short_and_reaches_degree_lambda_patience_and_leakage():
     assert 23 <= len(CORE) <= 27
-    assert (CORE[0], CORE[-1]) == (LESSON.steps[0], LESSON.steps[-1])
+    assert (CORE[0], CORE[-1]) == (LESSON.steps[0], STEPS["life-point"])
     told = " ".join(step.text + step.then.text for step in CORE)
     assert [word for word in ("degree", "λ", "patience", "leakage") if word not in told] == []
 

@@ -11,6 +11,7 @@ import sklearn
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import ThreadpoolController
 
 from regtui.data.tables.columns import varies
 from regtui.data.tuning.families import Family, preparation
@@ -34,6 +35,8 @@ _SCORES = {
     "accuracy": metrics.accuracy_score,
     "balanced_accuracy": metrics.balanced_accuracy_score,
 }
+_THREADS = ThreadpoolController()
+"""On tables this small, boosting's threads only fight, and on a busy machine they crawl."""
 _RANKINGS = {"auc": metrics.roc_auc_score, "average_precision": metrics.average_precision_score}
 
 
@@ -79,6 +82,7 @@ def _fitting(family: Family) -> Iterator[None]:
     try:
         with (
             warnings.catch_warnings(action="ignore"),
+            _THREADS.limit(limits=1),
             sklearn.config_context(skip_parameter_validation=family.name != YOURS),
         ):
             yield

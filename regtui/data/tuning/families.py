@@ -58,7 +58,7 @@ def _linear(name: str, problem: Problem) -> Family:
             return Family(name, linear_model.Ridge(), "alpha", _scaled(10))
         # The lasso's alpha is in the target's unit. At the target's spread, every weight is 0.
         unit = 10.0 ** round(math.log10(y.std() or 1))
-        return Family(name, linear_model.Lasso(), "alpha", _scaled(unit / 1000, _STEPS[:9]))
+        return Family(name, linear_model.Lasso(), "alpha", _scaled(unit / 1000))
     if name == "ridge":
         return Family(
             name, linear_model.LogisticRegression(max_iter=300), "C", _scaled(0.03, _STEPS[::-1])

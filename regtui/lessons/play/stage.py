@@ -262,7 +262,7 @@ class StageScope:
             return settings[SEED] + self.run
         if (control := name.replace("_", "-")) in settings:
             return settings[control]
-        if name == "test_error" and "peeks" in figures:
+        if name == self.stage.concept.scenario(settings).test_figure and "peeks" in figures:
             return Figure(name, None, "test")
         known = ", ".join([*figures, *(control.replace("-", "_") for control in settings)])
         raise InputError(f"there is no figure or control {name!r} here; there are {known}")

@@ -12,6 +12,7 @@ from regtui.scene import Tone, Verdict
 BEYOND_LUCK = 3.0
 """Standard errors by which the leader must beat a constant guess. It is the luckiest of some 60
 settings, and the error is judged from five folds, so two would often pass pure noise."""
+_LINES = ("ridge", "lasso")
 _WORTH = 0.02
 """A gain of less than this share of all that the model has learnt is not worth twice the rows."""
 
@@ -50,6 +51,14 @@ class Advice:
                 "Look for better columns, or more rows.",
                 Tone.BAD,
             )
+        if self.metric.name == "r2" and leader.top <= 0:
+            return Verdict(
+                "poor",
+                f"Weak: even the best model has R² {self._text(leader.top)}, though a constant "
+                f"guess has {self._text(self.guess.top)}. The rows held out are unlike the others, "
+                "so look for a column that says how.",
+                Tone.BAD,
+            )
         if curve.top - score > curve.bar:
             train = self._text(curve.train[self.place])
             if self.place > curve.best:
@@ -64,13 +73,21 @@ class Advice:
                 f"its best {self._text(curve.top)}. {self._shortfall(curve, leader)}",
             )
         others = [c.family.name for c in self.ranked if c is not curve and ties(c, leader)]
-        standing = f"ties with {' and '.join(others[:2])}" if others else "leads"
-        standing += f" and {len(others) - 2} more" * (len(others) > 2)
+        rivals = " and ".join(others) if len(others) <= 2 else f"{len(others)} other models"
+        standing = f"ties with {rivals}" if others else "leads"
         return Verdict(
             "good",
             f"Well tuned: {name} {standing}, at {label} {here}. {self.more_rows()}",
             Tone.GOOD,
         )
+
+    def simpler(self) -> list[str]:
+        """A straight line that ties with the leader is the safer choice."""
+        leader = self.ranked[0]
+        lines = [c.family.name for c in self.ranked if c.family.name in _LINES and ties(c, leader)]
+        if not lines or leader.family.name in _LINES:
+            return []
+        return [f"The {lines[0]} model ties with {leader.family.name}, and is simpler."]
 
     def _shortfall(self, curve: Curve, leader: Curve) -> str:
         if curve.train.max() < leader.top:

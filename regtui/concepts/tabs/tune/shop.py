@@ -6,6 +6,7 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request
+from regtui.concepts.tabs.leaks.audit_finding import Finding
 from regtui.concepts.tabs.tune.controls import LEAVE_OUT, NONE, SPLIT
 from regtui.concepts.tabs.tune.study import Tuning
 from regtui.concepts.tabs.tune.views import score_text
@@ -54,8 +55,6 @@ def _table(seed: int) -> DataTable:
 
 
 class ShopTuning(Tuning):
-    mend = "Mend that with leave-out and split."
-
     def __init__(self, request: Request) -> None:
         settings = request.settings
         self.seed, left_out = settings[SEED], settings[LEAVE_OUT]
@@ -66,6 +65,9 @@ class ShopTuning(Tuning):
             excluded=() if left_out == NONE else (left_out,),
         )
         super().__init__(request, selection)
+
+    def mend(self, leak: Finding) -> str:
+        return "Mend that with the controls leave-out and split."
 
     @cached_property
     def _in_real_use(self) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """One table, tuned: the ranking, the chosen model, and the audit that must come before both."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.preview import preview
 from regtui.concepts.tabs.leaks.audit import report
+from regtui.concepts.tabs.leaks.audit_finding import Finding
 from regtui.concepts.tabs.tune import ranking
 from regtui.concepts.tabs.tune.advice import Advice
 from regtui.concepts.tabs.tune.controls import BEND, BEST, MODEL, SCORE
@@ -44,7 +46,7 @@ class Tuning(Study):
         self.contest = ranking.Contest(selection, settings[SCORE], settings[SEED], own)
         self.problem, self.guess = self.contest.problem, ranking.baseline(self.contest)
         self.metric = self.problem.metric
-        self._models = [*MODELS, *[YOURS] * bool(own)]
+        self._models = [*[YOURS] * bool(own), *MODELS]
         self._effort = sum(_EFFORT.get(name, 1) for name in (*self._models, "learning"))
         self.ranked = self._rank()
         wanted = self.ranked[0].family.name if settings[MODEL] == BEST else settings[MODEL]
@@ -112,10 +114,18 @@ class Tuning(Study):
         return Advice(self.metric, self.ranked, self.guess, growth, self.place)
 
     @cached_property
-    def _findings(self) -> list[tuple[str, str]]:
-        """What the audit finds that would flatter these scores."""
-        found = report(self.selection, self.contest.seed, tick=lambda *_: self.request.tick(1, 1))
-        return [(f.level, f.headline) for f in found.findings if f.level in ("leak", "check")]
+    def _findings(self) -> list[Finding]:
+        """What the audit holds against these scores. It is not told of the split, so that it finds
+        any other group or time; and what it says of the one that is used does not apply."""
+        selection, used = self.selection, (self.selection.time or self.selection.group,)
+        unsplit = replace(selection, group="", time="", test=None)
+        found = report(unsplit, self.contest.seed, tick=lambda *_: self.request.tick(1, 1)).findings
+        return [
+            finding
+            for finding in found
+            if finding.level in ("leak", "check")
+            and not (finding.remedy and finding.remedy.columns == used)
+        ]
 
     def views(self) -> list[View]:
         metric, guess = self.metric, self.guess
@@ -129,8 +139,8 @@ class Tuning(Study):
 
     def _audit(self) -> Table:
         rows: list[list[Cell]] = [
-            [level, (headline, Role.BAD if level == "leak" else Role.FIRST)]
-            for level, headline in self._findings
+            [found.level, (found.headline, Role.BAD if found.level == "leak" else Role.FIRST)]
+            for found in self._findings
         ]
         return Table("audit", "The audit", (), rows or [[("No leak found", Role.GOOD)]])
 
@@ -152,17 +162,20 @@ class Tuning(Study):
         return Prose("about", "How it was scored", lines)
 
     def verdict(self) -> Verdict:
-        if leaks := [headline for level, headline in self._findings if level == "leak"]:
-            named = shortened("; ".join(leaks), 80)
-            return Verdict(
-                "leak", f"Audit first: these scores may flatter: “{named}”. {self.mend}", Tone.BAD
-            )
-        return self.advice.verdict()
+        if not (leaks := [found for found in self._findings if found.level == "leak"]):
+            return self.advice.verdict()
+        named = shortened("; ".join(found.headline for found in leaks), 80)
+        text = f"Audit first: these scores may flatter, given “{named}”. {self.mend(leaks[0])}"
+        return Verdict("leak", text, Tone.BAD)
 
-    mend = "The Leaks tab says how to mend that."
+    def mend(self, leak: Finding) -> str:
+        if leak.remedy is None:
+            return "The Leaks tab says how to mend that."
+        flag = f"--{leak.remedy.role} {shortened(leak.remedy.columns[0], 30)}"
+        return f"Try {flag}; the Leaks tab has more."
 
     def notes(self) -> list[str]:
-        notes = [*self.problem.notes]
+        notes = [*self.problem.notes, *self.advice.simpler()]
         if self.place != self.curve.best + self.request.settings[BEND]:
             notes.insert(0, f"The grid ends here, at {setting_text(self.curve, self.place)}.")
         if self.request.test_open:
