@@ -58,6 +58,8 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
     scenario = concept.scenario(request.settings)
     page = concept.page_of(scenario)
     worked_example = scenario.study(replace(request, tick=tick)).worked_example()
+    script = worked_example.code.splitlines()
+    legend = f"# The last number printed is the {worked_example.prints} of this scene."
     sections = [
         Section(RECIPE, recipe(concept, scenario).splitlines(), "code"),
         Section("The idea", [page["idea"], *page.get("more", [])]),
@@ -67,7 +69,7 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
         Section("It guarantees", [page["guarantees"]]),
         Section("It costs", [page["costs"]]),
         Section("How it breaks", [page["breaks"]]),
-        Section(EXACT, worked_example.code.splitlines(), "code"),
+        Section(EXACT, [*script, *[legend] * bool(script)], "code"),
         Section("To reopen this scene", [command(concept, request)], "code"),
         Section("Source", [page["source"]]),
     ]

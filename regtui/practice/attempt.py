@@ -4,11 +4,14 @@ import ast
 import copy
 import importlib
 import inspect
+import re
+import tomllib
 import traceback
 import warnings
 import zlib
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -53,8 +56,8 @@ class Attempt:
 
     def stopped(self, why: str, frame: FrameType) -> Outcome:
         """The outcome for code that broke a limit while it was at this frame."""
-        line = self._students_line(traceback.walk_stack(frame))
-        return self._verdict or self._unsolved(why, line)
+        innermost = self._students_frames(traceback.walk_stack(frame))[:1]
+        return self._verdict or self._unsolved(why, innermost[0][1] if innermost else None)
 
     def _function(self, source: bytes, path: str) -> Function:
         names: dict[str, Any] = {"__name__": self.exercise.name, "__file__": path}
@@ -75,24 +78,28 @@ class Attempt:
     def _failed(self, fault: BaseException) -> Outcome:
         if isinstance(fault, SyntaxError) and fault.filename in (self.path, None):
             return self._unsolved(f"Python cannot read your file: {fault.msg}.", fault.lineno)
-        line = self._students_line(reversed(list(traceback.walk_tb(fault.__traceback__))))
+        frames = self._students_frames(traceback.walk_tb(fault.__traceback__))
+        line = frames[-1][1] if frames else None
         blank = _first_blank(self.source)
         if blank and (line is None or line >= blank):
-            return self._unsolved(
-                "There is a blank to fill: put your code where ... stands.", blank
-            )
+            return self._unsolved("There is a blank: replace the three dots, ..., by code.", blank)
         if isinstance(fault, Mistake):
             return self._unsolved(str(fault), None)
         if isinstance(fault, SystemExit):
             return self._unsolved("Your file quits Python. Return the answer instead.", line)
         if isinstance(fault, MemoryError):
             return self._unsolved("Your file ran out of memory.", line)
-        lead = "Your code stopped with" if line else "Using what you returned gave"
+        if frames and frames[0][0] == "<module>":
+            lead, line = "A line outside your function stopped with", frames[0][1]
+        else:
+            lead = "Your code stopped with" if line else "Using what you returned gave"
         return self._unsolved(f"{lead} {_error_text(fault)}", line)
 
-    def _students_line(self, innermost_first: Iterable[tuple[FrameType, int]]) -> int | None:
-        own = (line for frame, line in innermost_first if frame.f_code.co_filename == self.path)
-        return next(own, None)
+    def _students_frames(self, frames: Iterable[tuple[FrameType, int]]) -> list[tuple[str, int]]:
+        """The function and the line of each. A helper that was given is not at fault."""
+        helpers = {*re.findall(r"^def (\w+)", self.exercise.given, re.M)} - {self.exercise.function}
+        own = ((f.f_code.co_name, line) for f, line in frames if f.f_code.co_filename == self.path)
+        return [(name, line) for name, line in own if name not in helpers]
 
     def _unsolved(self, message: str, number: int | None) -> Outcome:
         lines, line = self.source.splitlines(), None
@@ -128,5 +135,7 @@ def _error_text(fault: BaseException) -> str:
     words = "".join(traceback.format_exception_only(fault)).strip().splitlines()
     causes = [line for line in words if "Error: " in line and not line.startswith(" ")]
     name, _, said = (causes or words)[-1 if causes else 0].partition(": ")
+    advice = tomllib.loads(Path(__file__).with_name("errors.toml").read_text("utf-8"))
+    said = next((advice[pattern] for pattern in advice if re.search(pattern, said)), said)
     text = name.rpartition(".")[2] + (f": {said}" if said else "")
     return shortened(text if text.endswith((".", "?")) else f"{text}.", _LONGEST_ERROR)

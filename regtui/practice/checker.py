@@ -61,8 +61,10 @@ def check(exercise: Exercise, folder: Path, tick: Tick = silent) -> Outcome:
 
 def _why_not_run(exercise: Exercise, path: Path) -> str:
     try:
+        if not path.parent.is_dir():
+            return f"The folder {path.parent} has been moved or deleted."
         if not path.is_file():
-            return f"{path.name} is missing. Reset it to get a new one (--reset {exercise.name})."
+            return f"{path.name} is missing. For a new one, press r or use --reset {exercise.name}."
         if path.stat().st_size > _LARGEST_FILE:
             return f"{path.name} is over {_LARGEST_FILE // 1000} kB, far too long for an exercise."
         path.read_bytes()

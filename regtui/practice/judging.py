@@ -47,9 +47,22 @@ def shown(values: ArrayLike) -> str:
     return f"[{text}]" if np.ndim(values) else text
 
 
+def contrast(right: float, got: float) -> str:
+    """The right number and the student's, with enough digits to tell them apart."""
+    digits = next((d for d in range(3, 9) if decimal(right, d) != decimal(got, d)), 9)
+    return f"{decimal(right + 0.0, digits)}, not {decimal(got + 0.0, digits)}"
+
+
+def first_difference(got: ArrayLike, right: ArrayLike) -> str:
+    """As `contrast`, for the first of several numbers that is wrong."""
+    place = int(np.argmin(np.isclose(got, right, 1e-5)))
+    return contrast(np.ravel(right)[place], np.ravel(got)[place])
+
+
 def numbers(value: object, what: str, shape: tuple[int, ...] | None = None) -> Matrix:
     """The answer as an array. A column may stand for a row, or a list of one for a number."""
     require(value is not None, f"Your function gave None for {what}. Is a return missing?")
+    require(not callable(value), f"For {what}, you gave a function. Call it, with brackets: ().")
     try:
         array = np.array(list(value) if isinstance(value, Iterator | set) else value)
         require(array.dtype.kind in "biuf", f"For {what}, you gave {_described(value)}.")
@@ -59,7 +72,10 @@ def numbers(value: object, what: str, shape: tuple[int, ...] | None = None) -> M
         fits = len(shape) < 2 and array.squeeze().shape == shape
         require(fits, f"For {what}, you gave {_size(array.shape)} in place of {_size(shape)}.")
         array = array.reshape(shape)
-    require(np.isfinite(array).all(), f"For {what}, you gave nan or inf. Is there a division by 0?")
+    require(
+        np.isfinite(array).all(),
+        f"For {what}, you gave nan or inf, as from 1 / 0 or an empty list.",
+    )
     return array.astype(float)
 
 
@@ -81,8 +97,15 @@ def row_numbers(value: object, rows: int, what: str) -> Indices:
     if found.shape == (rows,) and np.asarray(value).dtype == bool:
         return np.flatnonzero(found)
     require(found.size, f"There is no row in {what}.")
-    whole = found.ndim == 1 and np.isin(found, np.arange(rows)).all()
-    require(whole, f"For {what}, give one list of row numbers from 0 to {rows - 1}.")
+    require(
+        found.ndim == 1,
+        f"For {what}, you gave {_size(found.shape)} in place of a list. np.where gives a tuple, so "
+        "take its [0].",
+    )
+    odd = found[~np.isin(found, np.arange(rows))][:1]
+    require(
+        not odd.size, f"You put {shown(odd)} in {what}, but row numbers run from 0 to {rows - 1}."
+    )
     return found.astype(np.intp)
 
 

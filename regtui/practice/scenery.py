@@ -1,6 +1,7 @@
 """The data and the charts that several exercises share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,16 +24,21 @@ def scaled(km: Vector) -> Vector:
     return (km - 12) / 10
 
 
-def other_orders(rng: np.random.Generator) -> Dataset:
+def other_orders(rng: np.random.Generator, swing: float = 20) -> Dataset:
     """Deliveries in another town, whose roads give the minutes a bend of their own."""
     bends = rng.uniform(0.3, 1.6)
 
     def sample(km: Vector) -> Sample:
-        minutes = 45 + 20 * np.sin(np.pi * bends * scaled(km)) + rng.normal(0, 4, len(km))
+        minutes = 45 + swing * np.sin(np.pi * bends * scaled(km)) + rng.normal(0, 4, len(km))
         return Sample(km, minutes)
 
     train = np.linspace(2, 22, 8) + rng.uniform(-0.7, 0.7, 8)
     return Dataset(sample(train), sample(rng.uniform(2, 22, 8)), sample(rng.uniform(2, 22, 8)))
+
+
+def town_where(rng: np.random.Generator, holds: Callable[[Dataset], object]) -> Dataset:
+    """One with a rare answer, such as the last of a range, which a slip could leave out."""
+    return next(filter(holds, (other_orders(rng, rng.choice([0, 20, 200])) for _ in count())))
 
 
 def towns(rng: np.random.Generator, others: int = 12) -> list[Dataset]:

@@ -75,3 +75,12 @@ def test_every_chapter_has_exercises_and_every_exercise_a_chapter():
     chapters = {chapter.id for chapter in load_lesson().chapters}
     assert all(map(exercises_of, chapters))
     assert all(e.chapters and set(e.chapters) <= chapters for e in exercises())
+
+
+def test_the_line_at_fault_is_the_students_own_and_never_a_given_helpers():
+    selecting, mse = exercise_named("selecting"), exercise_named("mse")
+    outcome = judged(selecting, selecting.solution.replace("y[train]", "y"))
+    assert outcome.line[1] == "columns = best_columns(X[train], y)"
+    outcome = judged(mse, mse.solution + "mean_squared_error([1], [2])")
+    assert outcome.line[1] == "mean_squared_error([1], [2])"
+    assert "outside your function" in outcome.message

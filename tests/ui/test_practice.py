@@ -26,7 +26,10 @@ def test_a_student_saves_edits_here_solves_goes_on_and_resets(tmp_path):
         terminal.wait_for("NameError", 30)
         assert "line 14  return np.sum(targets) / q" in terminal.text
         assert "[/b]\\x1b[31m" in terminal.text
-        terminal.send("h")
+        terminal.send("o")
+        terminal.wait_for("printed first")
+        assert "[/b]" in terminal.text
+        terminal.send("oh")
         terminal.wait_for("Hint: numpy works")
         terminal.send(ENTER)
         terminal.wait_for("Editing:", 30)

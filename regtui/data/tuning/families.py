@@ -61,7 +61,7 @@ def _linear(name: str, problem: Problem) -> Family:
         return Family(name, linear_model.Lasso(), "alpha", _scaled(unit / 1000))
     if name == "ridge":
         return Family(
-            name, linear_model.LogisticRegression(max_iter=300), "C", _scaled(0.03, _STEPS[::-1])
+            name, linear_model.LogisticRegression(max_iter=300), "C", _scaled(0.01, _STEPS[::-1])
         )
     lasso = linear_model.LogisticRegression(
         l1_ratio=1, solver="liblinear", random_state=problem.seed

@@ -69,7 +69,7 @@ def with_exercises(last: Card, chapter: str) -> Card:
     """The card that ends a chapter, with the way from there into code."""
     if not last.complete or not (names := [e.name for e in exercises_of(chapter)]):
         return last
-    way_on = f"Now in Python, with regtui practice FOLDER: {', '.join(names)}."
+    way_on = f"For Python, quit and run “regtui practice work”: {', '.join(names)}."
     return replace(last, feedback=[*last.feedback, (way_on, Role.SECOND)])
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.experiments.datasets import sine_sample, true_sine
 from regtui.engine.models.polynomial import evaluate, fit_polynomial
-from regtui.practice.judging import Function, expect, fixed, number, parts, same, shown
+from regtui.practice.judging import Function, contrast, expect, fixed, number, parts, same, shown
 from regtui.practice.scenery import DEGREES
 from regtui.scene import Axis, Chart, Role, Series, View
 
@@ -38,7 +38,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
                 gaps.mean() ** 2
             ),
         }
-        expect(bias, right, slips, f"Bias squared should be {shown(right)}, not {shown(bias)}.")
+        expect(bias, right, slips, f"Bias squared should be {contrast(right, bias)}.")
         right = fits.var(axis=0).mean()
         slips = {
             "Your variance measures from the truth. Measure from the average fit.": total,
@@ -46,7 +46,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
             "from the average fit.": fits.var(),
         }
         if not same(variance, fits.var(axis=0, ddof=1).mean()):
-            otherwise = f"Variance should be {shown(right)}, not {shown(variance)}."
+            otherwise = f"Variance should be {contrast(right, variance)}."
             expect(variance, right, slips, otherwise)
     (stiff_bias, stiff_variance), (bias, variance) = (_answer(function, f) for f in (line, bendy))
     return (
@@ -61,4 +61,4 @@ def chart(function: Function) -> View:
         Series("bias²", Role.FIRST, DEGREES, bias, "joined"),
         Series("variance", Role.SECOND, DEGREES, variance, "joined"),
     ]
-    return Chart("parts", "error by cause", Axis(1, 7, "degree", whole=True), Axis(0, 0.3), series)
+    return Chart("parts", "error by cause", Axis(1, 7, "degree", whole=True), Axis(0, 0.2), series)

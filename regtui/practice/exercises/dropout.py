@@ -17,7 +17,7 @@ def _dropped(function: Function, hidden: Matrix, rate: float, rng: np.random.Gen
 
 def check(function: Function, rng: np.random.Generator) -> str:
     for rate, source in ((0.2, fixed()), (round(rng.uniform(0.6, 0.8), 2), rng)):
-        hidden = source.uniform(1, 2, _SHAPE) * source.choice([-1, 1], _SHAPE)
+        hidden = source.uniform(1, 2, _SHAPE)
         got = _dropped(function, hidden, rate, source)
         kept = got != 0
         share, said = (
@@ -40,7 +40,8 @@ def check(function: Function, rng: np.random.Generator) -> str:
             "You make the survivors smaller. They must make up for the others.": 1 - rate,
         }
         otherwise = f"Survivors should grow {shown(1 / (1 - rate))} times, not {shown(growth[0])}."
-        if not same(growth[0], 1 / kept.mean()):  # the share that really survived does as well
+        # Going by the values that really survived does as well.
+        if not (same(growth[0], 1 / kept.mean()) or same(got.mean(), hidden.mean())):
             expect(growth[0], 1 / (1 - rate), slips, otherwise)
         again = _dropped(function, hidden, rate, source)
         require(not same(got, again), "You drop the same values on every call. Draw them from rng.")

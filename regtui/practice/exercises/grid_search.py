@@ -9,7 +9,7 @@ from regtui.engine.arrays import Indices, Vector
 from regtui.engine.experiments.datasets import delivery
 from regtui.engine.rows import Dataset
 from regtui.practice.judging import Function, expect, number, require, shown
-from regtui.practice.scenery import curve_error, other_orders, scaled
+from regtui.practice.scenery import curve_error, scaled, town_where
 from regtui.scene import Axis, Chart, Role, Series, View
 
 _LAMBDAS = np.linspace(0.02, 0.5, 25)
@@ -37,9 +37,7 @@ def _answer(function: Function, orders: Dataset) -> tuple[float, bool]:
 
 def check(function: Function, rng: np.random.Generator) -> str:
     picked = int(_errors(delivery()).argmin())
-    other = other_orders(rng)
-    while _errors(other).argmin() == picked:  # so that a pasted answer is sure to fail
-        other = other_orders(rng)
+    other = town_where(rng, lambda town: _errors(town).argmin() == len(_LAMBDAS) - 1)
     for orders, where in ((delivery(), "On the deliveries"), (other, "In another town")):
         (got, used), errors = _answer(function, orders), _errors(orders)
         right, r_squared = _LAMBDAS[errors.argmin()], 1 - errors.min() / orders.validation.y.var()

@@ -13,7 +13,7 @@ from regtui.practice.scenery import accuracy_bars, nearest_accuracy
 from regtui.scene import View
 from regtui.spelling import counted
 
-_PATIENTS, _VISITS, _FOLDS = 60, 5, 5
+_PATIENTS, _VISITS, _FOLDS = 150, 4, 5
 
 
 def _visits(patients: int, rng: np.random.Generator) -> tuple[Sample, Indices]:

@@ -73,6 +73,11 @@ def _check_turns(turns: list[dict[str, Indices]], rows: int, folds: int) -> None
         "turn, so the call belongs inside the loop, and the return after it.",
     )
     for turn in turns:
+        require(
+            not np.isin(turn["held"], turn["train"]).any(),
+            "Some held rows also train. train must be the row numbers that are not in held; take "
+            "care, as np.delete goes by place and not by value.",
+        )
         require_each_row_once(rows, turn)
         require(
             len(turn["train"]) > len(turn["held"]),

@@ -6,7 +6,15 @@ from regtui.engine.arrays import Vector
 from regtui.engine.experiments.datasets import delivery
 from regtui.engine.rows import Dataset
 from regtui.engine.validation.splits import in_turn
-from regtui.practice.judging import Function, Slips, expect, numbers, require, shown
+from regtui.practice.judging import (
+    Function,
+    Slips,
+    expect,
+    first_difference,
+    numbers,
+    require,
+    shown,
+)
 from regtui.practice.scenery import DEGREES, curve_error, degree_chart, scaled, towns
 from regtui.scene import View
 
@@ -42,7 +50,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
                 curve_error(known, known, d) for d in DEGREES
             ],
         }
-        otherwise = f"The errors should be {shown(right)}, but you gave {shown(got)}."
+        otherwise = f"One of the errors should be {first_difference(got, right)}."
         expect(got, right, slips, otherwise, 1e-3)
     errors = _cross_validated(cases[0], 16)
     return (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regtui.engine.experiments.datasets import delivery
-from regtui.practice.judging import Function, expect, number, shown
+from regtui.practice.judging import Function, contrast, expect, number, shown
 from regtui.practice.scenery import DEGREES, curve, degree_chart
 from regtui.scene import View
 
@@ -32,11 +32,9 @@ def check(function: Function, rng: np.random.Generator) -> str:
             ),
         }
         example = f"For predictions {shown(predictions)} and targets {shown(targets)}"
-        expect(got, right, slips, f"{example}, the error is {shown(right)}. You gave {shown(got)}.")
+        expect(got, right, slips, f"{example}, the error is {contrast(right, got)}.")
     line, wild = _errors(function)[[0, -1]]
-    return (
-        f"On new deliveries, your function gives a line {shown(line)} and degree 7 {shown(wild)}."
-    )
+    return f"On new orders, the error is {shown(line)} for a line and {shown(wild)} for degree 7."
 
 
 def _errors(function: Function) -> np.ndarray:

@@ -36,13 +36,15 @@ class Replay:
 
 
 def _stop_without_reset(losses: Vector, patience: int) -> int:
-    failed = np.cumsum(losses > np.minimum.accumulate(losses))
+    failed = np.cumsum(np.append(False, losses[1:] >= np.minimum.accumulate(losses)[:-1]))
     return min(int(np.searchsorted(failed, patience)), _EPOCHS - 1)
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
     runs = [(Replay(fixed()), _PATIENCE), *((Replay(rng), each) for each in (1, 2, 3, 4, 6, 8))]
     runs.append((Replay(rng, best_near=90), _EPOCHS))  # its patience never runs out
+    runs.append((level := Replay(rng), 3))
+    level.losses[1:] = level.losses[0]
     for model, patience in runs:
         function(model, patience)
     rules = [early_stop(model.losses, patience) for model, patience in runs]
@@ -57,6 +59,10 @@ def check(function: Function, rng: np.random.Generator) -> str:
             _stop_without_reset(model.losses, patience) for model, patience in runs
         ],
     }
+    slips["An equal loss is no better than the best, so it is a strike."] = [
+        *right[:-1],
+        _EPOCHS - 1,
+    ]
     odd = int(np.not_equal(stopped, right).argmax())
     otherwise = (
         f"With patience {runs[odd][1]} and its best at epoch {rules[odd].kept_at}, a run should "
@@ -66,8 +72,8 @@ def check(function: Function, rng: np.random.Generator) -> str:
     for (model, _), rule in zip(runs, rules, strict=True):
         kept = model.kept_epoch()
         last = {
-            "You stop in the right place, but the model ends with its last weights. Save a .copy() "
-            "of the best, as training changes the array in place, and put it back.": rule.stop_at
+            "You stop in the right place, but end with the last weights. Save a .copy() of the "
+            "best, as training changes the array, and reach the line that puts it back.": rule.stop_at
         }
         otherwise = f"You kept the weights of epoch {kept}, but the best was epoch {rule.kept_at}."
         if rule.triggered or kept != rule.stop_at:

@@ -4,7 +4,7 @@ import numpy as np
 
 from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.rows import Sample
-from regtui.practice.judging import Function, expect, fixed, number, parts, require
+from regtui.practice.judging import Function, contrast, expect, fixed, number, parts, require
 from regtui.practice.scenery import accuracy_bars
 from regtui.scene import View
 
@@ -44,6 +44,11 @@ def check(function: Function, rng: np.random.Generator) -> str:
         chosen_on, tested = contest.scores(contest.validation), contest.scores(contest.test)
         if chosen_on[best] < chosen_on.max():
             require(
+                tested[best] < tested.max() or got == tested[best],
+                "The test rows pick your winner. It is validation that chooses, and the test that "
+                "gives the score.",
+            )
+            require(
                 tested[best] < tested.max(),
                 f"The test rows picked your winner, so its {tested[best]:.0%} there is only the "
                 f"best luck of {_MODELS} tries.",
@@ -56,7 +61,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
             "for its luck on those very rows.": chosen_on[best],
             "You report the best test score of any model. Report the winner's own.": tested.max(),
         }
-        otherwise = f"Your winner scores {tested[best]:.0%} on the test rows, not {got:.0%}."
+        otherwise = f"On the test rows, your winner scores {contrast(tested[best], got)}."
         expect(got, tested[best], slips, otherwise)
     best, got = contests[0].answer(function)
     looked = contests[0].scores(contests[0].validation)[best]

@@ -4,8 +4,17 @@ import numpy as np
 
 from regtui.engine.experiments.datasets import delivery
 from regtui.engine.rows import Dataset, Sample
-from regtui.practice.judging import Function, expect, number, require, shown
-from regtui.practice.scenery import DEGREES, KM, curve, curve_error, orders_chart, scaled, towns
+from regtui.practice.judging import Function, expect, first_difference, number, require, shown
+from regtui.practice.scenery import (
+    DEGREES,
+    KM,
+    curve,
+    curve_error,
+    orders_chart,
+    scaled,
+    town_where,
+    towns,
+)
 from regtui.scene import View
 
 
@@ -20,7 +29,7 @@ def _best(learn: Sample, judge: Sample) -> int:
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
-    cases = towns(rng)
+    cases = [*towns(rng), town_where(rng, lambda town: _best(town.train, town.validation) == 7)]
     got = np.array([_picked(function, orders) for orders in cases])
     right = np.array([_best(orders.train, orders.validation) for orders in cases])
     slips = {
@@ -34,7 +43,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
         "Your degree is always 1 too low. Places in a list start at 0, and degrees at 1.": right
         - 1,
     }
-    otherwise = f"In {len(cases)} towns the best degrees are {shown(right)}, not {shown(got)}."
+    otherwise = f"In one of {len(cases)} towns, the best degree is {first_difference(got, right)}."
     expect(got, right, slips, otherwise)
     orders = cases[0]
     best, wild = (curve_error(orders.train, orders.validation, d) for d in (right[0], 7))

@@ -6,8 +6,18 @@ from regtui.engine.experiments.datasets import delivery
 from regtui.engine.models.neighbours import knn_regress
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.validation.scores import mean_squared_error
-from regtui.practice.judging import Function, expect, number, parts, require, same, shown
-from regtui.practice.scenery import KM, orders_chart, pairs, towns
+from regtui.practice.judging import (
+    Function,
+    contrast,
+    expect,
+    first_difference,
+    number,
+    parts,
+    require,
+    same,
+    shown,
+)
+from regtui.practice.scenery import KM, orders_chart, pairs, town_where, towns
 from regtui.scene import View
 
 _KS = range(1, 9)
@@ -28,7 +38,7 @@ def _answer(function: Function, orders: Dataset) -> tuple[float, float]:
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
-    cases = towns(rng, 24)
+    cases = [*towns(rng, 24), town_where(rng, lambda town: _best(town.train, town.validation) == 8)]
     ks, errors = np.array([_answer(function, orders) for orders in cases]).T
     right = np.array([_best(orders.train, orders.validation) for orders in cases])
     slips = {
@@ -39,7 +49,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
         ],
         "Your k is always 1 too low. Places in a list start at 0, and k starts at 1.": right - 1,
     }
-    otherwise = f"In {len(cases)} towns the best k is {shown(right)}, but you gave {shown(ks)}."
+    otherwise = f"In one of {len(cases)} towns, the best k is {first_difference(ks, right)}."
     expect(ks, right, slips, otherwise)
     for orders, k, got in zip(cases, right, errors, strict=True):
         # Once k is chosen, it is just as sound to let the validation orders train too.
@@ -49,9 +59,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
                 "Your k is right, but that is its validation error, which helped to choose it. "
                 "Score it on the test orders.": _error(k, orders.train, orders.validation)
             }
-            otherwise = (
-                f"k = {k} is right, but its test error is {shown(tested)}, not {shown(got)}."
-            )
+            otherwise = f"k = {k} is right, but its test error is {contrast(tested, got)}."
             expect(got, tested, chosen_on, otherwise)
     return (
         f"On the deliveries, validation picks k = {ks[0]:g}. Its test error is {shown(errors[0])}."

@@ -19,7 +19,8 @@ def _minutes(function: Function, degree: int, train: Sample) -> Vector:
         require(not isinstance(step, type), f"{name} needs its brackets: {name}().")
     require(
         hasattr(model, "predict"),
-        "Your model cannot predict. It should be a pipeline whose last step is LinearRegression().",
+        "Your model cannot predict. Give make_pipeline each step as an argument of its own, with "
+        "LinearRegression() last.",
     )
     model.fit(scaled(train.x)[:, None], train.y)
     return numbers(model.predict(scaled(KM)[:, None]), "the predictions", KM.shape)

@@ -6,7 +6,7 @@ from regtui.engine.arrays import Matrix, Vector
 from regtui.engine.experiments.datasets import delivery
 from regtui.engine.models.polynomial import evaluate, powers
 from regtui.engine.validation.scores import mean_squared_error
-from regtui.practice.judging import Function, expect, numbers, shown
+from regtui.practice.judging import Function, expect, first_difference, numbers, shown
 from regtui.practice.scenery import KM, curve_error, orders_chart, scaled
 from regtui.scene import View
 
@@ -47,7 +47,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
                 _solved(x, y, penalty * np.flip(diagonal))
             ),
         }
-        otherwise = f"At lam = {shown(penalty)} the answer is {shown(right)}, not {shown(got)}."
+        otherwise = f"At lam = {shown(penalty)}, a weight should be {first_difference(got, right)}."
         expect(got, right, slips, otherwise)
     tamed = mean_squared_error(_on_deliveries(function, orders.validation.x), orders.validation.y)
     wild = curve_error(orders.train, orders.validation, 7)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regtui.engine.arrays import Vector
-from regtui.practice.judging import Function, expect, numbers, shown
+from regtui.practice.judging import Function, contrast, expect, numbers, shown
 from regtui.scene import Axis, Chart, Role, Series, View
 
 
@@ -34,7 +34,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
         odd = int(np.abs(got - right).argmax())
         otherwise = (
             f"With lam = {shown(penalty)}, the weight {shown(weights[odd])} should become "
-            f"{shown(right[odd] + 0)}, not {shown(got[odd] + 0)}."
+            f"{contrast(right[odd], got[odd])}."
         )
         expect(got, right, slips, otherwise)
     return "Every weight within lam of 0 is now exactly 0: the flat stretch in the chart."

@@ -45,6 +45,7 @@ _HOW = (
     "To look inside your function, add a print() to it."
 )
 _WIDTHS = [(0, "-slim"), (70, "-usual"), (120, "-roomy")]
+_HEIGHTS = [(0, "-low"), (20, "-high")]
 
 
 class SectionsPage(Page):
@@ -64,7 +65,7 @@ class PracticeScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.files, self._theme = files, theme
         self.result = Result(files, theme)
-        self.HORIZONTAL_BREAKPOINTS = _WIDTHS
+        self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = _WIDTHS, _HEIGHTS
 
     def compose(self) -> ComposeResult:
         yield ExerciseList(self.files, self._theme)
@@ -89,7 +90,7 @@ class PracticeScreen(Screen[None], inherit_bindings=False):
         outcome = files.outcomes.get(files.current)
         match action:
             case "next":
-                return files.is_solved(files.current) and files.next_unsolved() is not None
+                return files.is_solved(files.current)
             case "output":
                 return bool(outcome and outcome.printed)
         return True
@@ -142,7 +143,7 @@ class PracticeScreen(Screen[None], inherit_bindings=False):
 
         items = [
             Item("No, go on with it", lambda: None, "n"),
-            Item("Yes, and keep a copy", reset, "y"),
+            Item("Yes, and keep a copy of any work", reset, "y"),
         ]
         self.app.push_screen(Menu(f"Start {exercise.file_name} again?", items, self._theme))
 

@@ -81,9 +81,9 @@ def ending(explorer: Explorer, runner: Runner, run: Run) -> Menu:
         about.append("If you gave --student here, give the same name there.")
     elif runner.chapter:
         names = ", ".join(exercise.name for exercise in exercises_of(runner.chapter.id))
-        about.append(f"To do it in Python, run regtui practice FOLDER, and take {names}.")
+        about.append(f"For Python, quit and run “regtui practice work”. Take {names}.")
     else:
-        about.append("To do it all in Python: regtui practice FOLDER.")
+        about.append("To do it all in Python, quit and run: regtui practice work")
         about.append("For your own data: regtui leaks --table FILE, or regtui stop --log FILE.")
     done = "the core route" if runner.core_only else lesson.title
     done = f'"{runner.chapter.title}"' if runner.chapter else done

@@ -55,11 +55,11 @@ def explain_text(sections: Sequence[Section], width: int, theme: Theme) -> list[
     lines: list[Line] = []
     for section in sections:
         if section.heading:
-            lines += [[], [(section.heading, ACCENT)]]
+            lines += [*[[]] * bool(lines), [(section.heading, ACCENT)]]
         for place, part in enumerate(section.parts):
             lines += [[]] if place and section.kind == "prose" else []
             # Code starts at the margin and breaks only at a space, so it can be copied.
             lead, indent = {"prose": ("", 0), "formula": ("  ", 6), "code": ("", 8)}[section.kind]
             style = TITLE if section.kind == "formula" else Role.PLAIN
             lines += wrap([(lead + theme.text(part), style)], width, indent)
-    return lines[1:]
+    return lines
