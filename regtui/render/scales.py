@@ -14,6 +14,7 @@ from regtui.spelling import scientific
 Places = NDArray[np.float64]
 
 _FAR = 1e6  # so far off the chart that a line towards it is already vertical
+_HUGE = 1e290  # an axis within this and its inverse leaves a float room for its cells and ticks
 _COMPROMISES = ((3, 0.85), (2, 0.85), (2, 0.72))
 """For even ticks, best first: the fewest rows between two, and the least share of rows in use."""
 _OVERHANG = 0.45  # a value this far past the middle of an end row still falls in that row
@@ -30,11 +31,13 @@ class Scale:
     def __init__(self, axis: Axis, cells: int, upright: bool, exact: bool = False) -> None:
         self.axis, self.cells, self.upright = axis, cells, upright
         self.log = axis.log and axis.low > 0 and axis.high > 0
-        low, high = float(axis.low), float(axis.high)
+        least = 1 / _HUGE if self.log else -_HUGE
+        low, high = (min(max(float(end), least), _HUGE) for end in (axis.low, axis.high))
         if self.log:
             low, high = math.log10(low), math.log10(high)
-        if not high - low > 1e-12 * abs(low):
-            low, high = low - max(1, abs(low) / 2), low + max(1, abs(low) / 2)
+        if not high - low > max(1e-12 * abs(low), 1 / _HUGE):
+            room = 1 if self.log else max(1, abs(low) / 2)
+            low, high = low - room, low + room
         self.low, self.high = low, high
         # The cells set aside for 0, which a log axis has no place for.
         self.for_zero = min(1 if upright else 4, cells - 2) if self.log and axis.zero else 0

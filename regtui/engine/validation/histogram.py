@@ -8,6 +8,8 @@ import numpy as np
 from regtui.engine.round_numbers import one_two_five, without_dust
 
 MOST_BINS = 10
+_FINEST, _TINY = 1e-10, 1e-300
+"""Edges keep 12 digits, so a bin is no narrower than this share of its values, or than this."""
 
 
 def histogram(values: list[float]) -> dict[tuple[float, float], int]:
@@ -28,7 +30,7 @@ def _round_edges(values: list[float]) -> list[float]:
         powers = range(first, last + 1, math.ceil(decades / (MOST_BINS + 1)))
         edges = (float(f"{digit}e{power}") for power in powers for digit in digits)
         return [0, *edges, float(f"1e{powers[-1] + powers.step}")]
-    narrowest = (high - low) / (MOST_BINS - 1)
+    narrowest = max((high - low) / (MOST_BINS - 1), _FINEST * max(-low, high), _TINY)
     step = min(one_two_five(narrowest, 10 * narrowest))
     counts = range(math.floor(low / step) - 1, math.floor(high / step) + 3)
     return [without_dust(count * step) for count in counts]
