@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso, lars_path
 
-from regtui.engine.sweeps.lasso_path import lasso_path
+from regtui.engine.sweeps.lasso_path import WideGram, lasso_path
 
 
 def path_of(x, y):
@@ -112,3 +112,18 @@ def test_the_path_is_the_same_in_any_unit(unit):
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(20, 8)), rng.normal(size=20)
     np.testing.assert_allclose(path_of(x, unit * y).weights, unit * path_of(x, y).weights)
+
+
+@pytest.mark.parametrize("shape", [(150, 150), (120, 400)])
+def test_a_long_path_that_is_mended_and_not_solved_afresh_stays_at_the_minimum(shape):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=shape), rng.normal(size=shape[0])
+    assert worst_violation(x, y) < 1e-9
+    assert worst_violation(x[:, :1] + 0.01 * x, y) < 1e-6
+
+
+def test_the_rows_of_a_wide_table_give_the_path_that_its_products_give():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(12, 90)), rng.normal(size=12)
+    wide = lasso_path(WideGram(x), x.T @ y)
+    np.testing.assert_allclose(wide.weights, path_of(x, y).weights, atol=1e-9)

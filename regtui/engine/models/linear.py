@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,8 @@ class LinearModel:
     intercept: float
     make_features: Features = np.asarray
 
-    def predict(self, features: Matrix) -> Vector:
+    def predict(self, features: Any) -> Vector:
+        """`features` is whatever `make_features` takes."""
         return self.make_features(features) @ self.weights + self.intercept
 
     @property

@@ -26,7 +26,7 @@ class Network:
     b2: float
 
     def hidden(self, x: Matrix) -> Matrix:
-        sums = x @ self.w1
+        sums = np.asarray(x) @ self.w1
         sums += self.b1
         return np.tanh(sums, out=sums)
 
