@@ -38,11 +38,14 @@ class Needs:
 
     file: Literal["table", "log"]
     roles: tuple[Literal["target", "feature", "group", "time"], ...] = ()
+    feature_optional: bool = False
+    """A feature can be chosen, but the tab has something to show without one."""
 
 
 A_LOG = Needs("log")
-A_TABLE = Needs("table", ("target",))
-ONE_FEATURE = Needs("table", ("target", "feature"))
+A_TABLE = Needs("table", ("target", "group", "time"))
+ONE_FEATURE = Needs("table", ("target", "feature", "group", "time"))
+ANY_FEATURES = replace(ONE_FEATURE, feature_optional=True)
 
 
 @dataclass(frozen=True)
@@ -129,7 +132,10 @@ class Scenario:
     """The figure whose spread over many seeds matters most."""
     needs: Needs | None = None
     repeats: str = ""
-    """The built-in scenario that this one repeats on the user's file. It shares that page."""
+    """The scenario that this one repeats on the user's file. It shares that page, if it has none
+    of its own."""
+    otherwise: str = ""
+    """The scenario that takes this one's place, unless exactly one feature is chosen."""
     plays: Control | None = None
     """The control that time runs along, if not the first."""
     board: Callable[[Settings], Board] | None = None
@@ -140,7 +146,8 @@ class Scenario:
         if inspect.isabstract(study):
             lacking = ", ".join(sorted(vars(study)["__abstractmethods__"]))
             raise TypeError(f"the study of the scenario {self.name} lacks {lacking}")
-        if self.test_set and getattr(study, "test_error", Study.test_error) is Study.test_error:
+        untested = getattr(study, "test_error", None) is Study.test_error
+        if self.test_set and untested:
             raise TypeError(f"the scenario {self.name} has a test set, but no test_error")
 
     @property
@@ -156,7 +163,11 @@ class Scenario:
             return ""
         if not files.table.target:
             return "target"
-        return "feature" if "feature" in self.roles and len(files.table.features) != 1 else ""
+        asks = "feature" in self.roles and not (self.needs and self.needs.feature_optional)
+        return "feature" if asks and not _has_one_feature(files) else ""
+
+    def gives_way(self, files: Files) -> bool:
+        return bool(self.otherwise) and not _has_one_feature(files)
 
     def figures(self, study: Study, request: Request) -> list[Figure]:
         """The study's figures, with those of the test set."""
@@ -200,10 +211,8 @@ class Concept:
 
     def page_of(self, scenario: Scenario) -> dict[str, Any]:
         """The page, with the parts that this scenario words in its own way."""
-        own: dict[str, Any] = self.page.get("scenario", {}).get(
-            scenario.repeats or scenario.name, {}
-        )
-        return self.page | own
+        pages: dict[str, dict[str, Any]] = self.page.get("scenario", {})
+        return self.page | pages.get(scenario.name, pages.get(scenario.repeats, {}))
 
     @property
     def declared(self) -> dict[str, Control]:
@@ -241,8 +250,11 @@ class Concept:
                 return control.default
             return (control.parse if strict else control.nearest)(given[control.name])
 
-        names = tuple(s.name for s in self.scenarios if s.available(files))
-        chooser = replace(SCENARIO, options=names)
+        offered = [s for s in self.scenarios if s.available(files)]
+        instead = {s.name: s.otherwise for s in offered if s.gives_way(files)}
+        if (asked := str(given.get("scenario"))) in instead:
+            given = {**given, "scenario": instead[asked]}
+        chooser = replace(SCENARIO, options=tuple(s.name for s in offered if s.name not in instead))
         scenario = self.scenario({"scenario": value(chooser)})
         controls = [replace(chooser, help=scenario.summary), *scenario.controls]
         if ranges is None and scenario.limits and not scenario.unchosen(files):
@@ -272,6 +284,11 @@ class Concept:
             )
         figures = scenario.figures(study, request)
         return Scene(figures, study.verdict(), study.views(), notes, study.frames(), study.watch())
+
+
+def _has_one_feature(files: Files) -> bool:
+    table = files.table
+    return bool(table and len(table.features) == 1 and table.features[0] not in table.excluded)
 
 
 def _applies(control: Control, values: Mapping[str, Setting]) -> bool:

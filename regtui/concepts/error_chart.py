@@ -20,6 +20,12 @@ def typical_miss(error: float, unit: str = "") -> Figure:
     return Figure("typical_miss", math.sqrt(error), "typical miss", unit=unit, rough=True)
 
 
+def alpha_figures(alpha: float, best: float | None = None) -> list[Figure]:
+    """λ, and the best λ, as the `alpha` that scikit-learn's model takes for the same fit."""
+    now = Figure("alpha", alpha, "scikit-learn alpha", setting=True)
+    return [now] if best is None else [now, Figure("best_alpha", best, "best alpha", setting=True)]
+
+
 def valley_axis(train: Numbers, validation: Numbers, floor: float | None = None) -> Axis:
     """A log axis for both errors and the noise, that leaves room to see the best of them."""
     best = float(np.min(validation))

@@ -1,6 +1,7 @@
 """The study that most tabs are: one model, at one setting of its knob, on its error curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar, Generic
 
 import numpy as np
@@ -14,8 +15,10 @@ from regtui.engine.models.model import Fitted, Model
 from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
 from regtui.engine.sweeps.sweep import Sweep, Truth, sweep
-from regtui.engine.validation.error_curve import ErrorCurve
-from regtui.scene import Axis, Chart, Figure, Verdict
+from regtui.engine.validation.diagnosis import FAR, MOST_LUCK, Diagnosis, is_negligible
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
+from regtui.scene import Axis, Chart, Figure, Tone, Verdict
+from regtui.spelling import number
 
 _MOST_DRAWN = 200
 
@@ -55,12 +58,28 @@ class Flexibility(Study):
         return self.wording.verdict()
 
 
+def with_bounded_luck(curve: ErrorCurve) -> ErrorCurve:
+    """One wild fold swells the spread as much as the mean, and would excuse any error as luck."""
+    most = (MOST_LUCK - 1) * curve.validation.min()
+    return replace(curve, spread=np.minimum(curve.spread, most))
+
+
 @cached(24)
 def swept(
     model: Model[Fitted], data: Dataset, knobs: Sequence[float], truth: Truth | None, *, tick: Tick
 ) -> tuple[Sweep[Fitted], ErrorCurve]:
     fits = sweep(model, data.train, knobs, tick)
-    return fits, fits.error_curve(data.train, data.validation, truth, tick)
+    curve = fits.error_curve(data.train, data.validation, truth, tick)
+    if data.apart:
+        # The mean of later rows, or of new groups, is not known when the guess is made.
+        guesses = np.full(len(data.validation), model.guess(data.train.y))
+        guessed = Errors(curve.constant.train, model.error(guesses, data.validation.y))
+        curve = replace(curve, constant=guessed)
+    if data.groups is not None:
+        # The rows of a group are alike, so it is the count of groups that steadies the error.
+        alike = len(data.groups) / (data.groups.max() + 1)
+        curve = with_bounded_luck(replace(curve, spread=curve.spread * np.sqrt(alike)))
+    return fits, curve
 
 
 @cached(4)
@@ -83,8 +102,31 @@ class Validated(Flexibility, Generic[Fitted]):
     ) -> None:
         self.request, self.data = request, data
         self.sweep, curve = swept(model, data, knobs, truth, tick=request.tick)
-        super().__init__(curve, setting, shares)
+        super().__init__(self.with_luck(curve), setting, shares)
         self.fit = self.sweep.fits[self.place]
+
+    def with_luck(self, curve: ErrorCurve) -> ErrorCurve:
+        """The curve to judge by. A tab may know better how far luck could move it."""
+        return curve
+
+    def verdict(self) -> Verdict:
+        return self.shifted() or super().verdict()
+
+    def shifted(self) -> Verdict | None:
+        """For a model that passes as good, only because every setting fails on rows so unlike
+        those that it learnt from."""
+        if not self.data.apart or self.shares or self.wording.diagnosis is not Diagnosis.GOOD:
+            return None
+        own_spread = float(self.data.validation.y.var())
+        if is_negligible(self.curve, self.error) or self.error <= FAR * max(self.train, own_spread):
+            return None
+        return Verdict(
+            "shifted",
+            f"New rows differ: validation error is {number(self.error)}, though those rows vary by "
+            f"only {number(own_spread)}. That is {self.wording.standing()}, so no setting here "
+            "carries over well.",
+            Tone.BAD,
+        )
 
     def test_error(self) -> float:
         return float(_errors(self.sweep, self.data.test, tick=self.request.tick)[self.place])

@@ -9,6 +9,7 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Needs, Request, Scenario, Study
+from regtui.concepts.division import SHUFFLED, Division
 from regtui.concepts.misses import MISSES
 from regtui.controls import SEED, Control, Number
 from regtui.engine.arrays import Vector
@@ -87,6 +88,8 @@ class Source:
     degrees: range = DEGREES
     unit: str = ""
     """The target's."""
+    division: Division = SHUFFLED
+    """How a tab that divides `data.train` for itself must do so."""
 
     @property
     def polynomial(self) -> Polynomial:
@@ -154,14 +157,9 @@ class CurveData:
     def scenario(self, study: Callable[..., Study], *controls: Control, **more: Any) -> Scenario:
         """The scenario that shows `study(load, request)`, with the control `misses` last."""
         shown, sealed = partial(study, self.load), self.test_set
+        more = {"needs": self.needs, **more}
         return Scenario(
-            self.name,
-            self.summary,
-            shown,
-            [*controls, MISSES],
-            test_set=sealed,
-            needs=self.needs,
-            **more,
+            self.name, self.summary, shown, [*controls, MISSES], test_set=sealed, **more
         )
 
 

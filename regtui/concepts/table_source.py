@@ -1,34 +1,36 @@
 """The user's table, as the tabs that fit models to it see it."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
 
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import ONE_FEATURE, Request
-from regtui.concepts.sources import CurveData, Source
-from regtui.controls import SEED
+from regtui.concepts.concept import ONE_FEATURE, Request, Scenario, Study
+from regtui.concepts.sources import POINTS, CurveData, Source
+from regtui.concepts.table_rows import TableRows, every_feature, one_feature, require_room
+from regtui.controls import SEED, Control, Number
 from regtui.data.tables.columns import varies
-from regtui.data.tables.preparation import Prepared, prepare, prepare_curve
+from regtui.data.tables.preparation import Prepared
 from regtui.data.tables.table import Selection
 from regtui.engine.models.scaling import unit_range
-from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset, Sample
-from regtui.engine.validation.splits import holdout
 from regtui.scene import Figure, Prose
 from regtui.spelling import counted, shortened
 
 _NOTE_WIDTH = 78
 _TITLE_WIDTH = 36
 
+_prepared, _prepared_curve = cached(2)(every_feature), cached(2)(one_feature)
+check_room = cached(4)(require_room)
 
-def prepared(request: Request) -> Prepared:
+
+def prepared(request: Request) -> TableRows:
     """Every usable feature."""
     return _prepared(request.table, tick=request.tick)
 
 
-def prepared_curve(request: Request) -> Prepared:
+def prepared_curve(request: Request) -> TableRows:
     """The one feature and the target that `TABLE` and `whole_table` are made from."""
     return _prepared_curve(request.table)
 
@@ -38,17 +40,32 @@ def whole_table(request: Request) -> Source:
     return _source(request.table, None)
 
 
-def rows_figure(data: Prepared) -> Figure:
-    return Figure("rows", len(data), "rows")
+def table_figures(data: TableRows) -> list[Figure]:
+    return [Figure("rows", len(data), "rows"), data.division.figure]
 
 
-def table_notes(selection: Selection, data: Prepared) -> list[str]:
-    """At most a line each on unused flags and unseen data. `about_table` has the whole story."""
-    # These flags are kept for the audit, a Tab away, so they cannot be refused.
-    given = {"--test": selection.test, "--group": selection.group, "--time": selection.time}
-    flags = ", ".join(flag for flag, value in given.items() if value)
-    unused = [f"Only Leaks uses {flags}; here rows are split at random."] if flags else []
-    return [*unused, *_unseen(selection, data)]
+def table_notes(selection: Selection, data: TableRows, as_numbers: bool = False) -> list[str]:
+    """A line each on the split, the target and unseen data. `about_table` has the whole story.
+
+    With `as_numbers`, the model predicts a number even where the target is classes.
+    """
+    notes = [data.division.sentence] if data.division.apart else []
+    if selection.group and selection.time:
+        name = shortened(selection.group, 16)
+        notes[0] = f"Split by time only. To keep each {name} whole, leave out --time."
+    if as_numbers and data.classes:
+        notes.append(_classes_as_numbers(selection, data))
+    if selection.test:  # it is kept for the audit, a Tab away, so it cannot be refused
+        notes.append("This tab does not use --test: it holds out rows of its own.")
+    return [*notes, *_unseen(selection, data)]
+
+
+def _classes_as_numbers(selection: Selection, data: Prepared) -> str:
+    low, high = (shortened(data.classes[end], 16) for end in (0, -1))
+    if selection.table.column(selection.target).kind == "word":
+        return f"The target is a number here: 0 for {low}, 1 for {high}."
+    count = len(data.classes)
+    return f"The target may be {count} classes, but is fitted as a number. k-NN classifies."
 
 
 def _unseen(selection: Selection, data: Prepared) -> list[str]:
@@ -68,7 +85,7 @@ def _unseen(selection: Selection, data: Prepared) -> list[str]:
     return [shortened(" ".join(parts), _NOTE_WIDTH - len(more)) + more]
 
 
-def about_table(selection: Selection, data: Prepared) -> Prose:
+def about_table(selection: Selection, data: TableRows) -> Prose:
     """All that reading and preparing the table had to decide."""
     features = list(dict.fromkeys(data.sources))
     inputs = ", ".join(features) if len(features) <= 12 else counted(len(features), "column")
@@ -77,31 +94,23 @@ def about_table(selection: Selection, data: Prepared) -> Prose:
         f"{selection.table.short_name}: {counted(len(data), 'row')} used, to predict "
         f"{selection.target}{kind} from {inputs}."
     )
-    return Prose("about", "About your table", [used, *data.notes, *selection.table.notes])
-
-
-@cached(2)
-def _prepared(selection: Selection, *, tick: Tick) -> Prepared:
-    return prepare(selection, tick=tick)
-
-
-@cached(2)
-def _prepared_curve(selection: Selection) -> Prepared:
-    return prepare_curve(selection)
+    excluded = [f"Excluded: {', '.join(selection.excluded)}."] if selection.excluded else []
+    told = [used, *excluded, *data.notes, *selection.table.notes, data.division.sentence]
+    return Prose("about", "About your table", told)
 
 
 @cached(6)
 def _source(selection: Selection, seed: int | None) -> Source:
     data = _prepared_curve(selection)
-    every = Sample(data.features[:, 0], data.targets)
+    every, division = Sample(data.features[:, 0], data.targets), data.division
     rows = Dataset(every, every[:0], every[:0])
     if seed is not None:
-        rows = Dataset(*(every[part] for part in holdout(len(every), np.random.default_rng(seed))))
+        rows = division.dataset(every, division.sealed(len(every), seed))
     feature, unsealed = data.names[0], rows.train + rows.validation
     is_date = selection.table.column(feature).kind == "date"
-    notes: Sequence[str] = table_notes(selection, data)
+    notes = table_notes(selection, data, as_numbers=True)
     if not varies(data.features[:, 0]):
-        notes = [f"{shortened(feature, 30)} is constant, so every degree fits the same."]
+        notes.insert(0, f"{shortened(feature, 30)} is constant, so every degree fits the same.")
     room = (_TITLE_WIDTH - len(" by ")) // 2
     target = shortened(selection.target, max(room, 2 * room - len(feature)))
     return Source(
@@ -110,16 +119,43 @@ def _source(selection: Selection, seed: int | None) -> Source:
         around(unsealed.x, f"{feature} (days since 1970)" if is_date else feature),
         around(unsealed.y, margin=0.1),
         unit_range(rows.train.x, data.features[:, 0]),
-        figures=[rows_figure(data)],
+        figures=table_figures(data),
         notes=notes,
         views=[about_table(selection, data)],
+        division=division,
     )
 
 
-TABLE = CurveData(
+def _test_set(request: Request) -> Hashable:
+    """The latest rows are the same whatever the seed, so a new seed does not unsee them."""
+    chosen = request.table
+    rule = ("time", chosen.time) if chosen.time else ("group", chosen.group, request.settings[SEED])
+    return chosen.table, chosen.target, rule
+
+
+class _TableData(CurveData):
+    def scenario(self, study: Callable[..., Study], *controls: Control, **more: Any) -> Scenario:
+        """A control of training `points` is cut to the rows that this split leaves to train on.
+        With groups, that differs from seed to seed."""
+        plain = super().scenario(study, *controls, **more)
+        points = next((c for c in controls if c.name == POINTS.name), None)
+        if not isinstance(points, Number):
+            return plain
+
+        def limits(request: Request) -> list[Control]:
+            return [points.up_to(len(self.load(request).data.train))]
+
+        def within_limits(request: Request) -> Study:
+            most = limits(request)[0].nearest(request.settings[points])
+            return plain.study(replace(request, settings=request.settings.but(points=most)))
+
+        return replace(plain, study=within_limits, limits=limits)
+
+
+TABLE = _TableData(
     "table",
     "Your table: 70% of the rows train, 15% validate and 15% are sealed.",
     lambda asked: _source(asked.table, asked.settings[SEED]),
-    lambda asked: (asked.table.table, asked.table.target, asked.settings[SEED]),
+    _test_set,
     ONE_FEATURE,
 )

@@ -34,7 +34,7 @@ class Wording:
     """What can be said of one place on a curve. `label` names the knob: "degree", "k ="."""
 
     def __init__(self, curve: ErrorCurve, place: int, label: str, shares: bool = False) -> None:
-        self.curve, self.place, self.label = curve, place, label
+        self.curve, self.place, self.label, self.shares = curve, place, label, shares
         self.spell: Callable[[float], str] = percent if shares else number
         self.train, self.error = float(curve.train[place]), float(curve.validation[place])
         self.diagnosis, self.near_best = diagnose(curve, place), curve.over_best(place) <= NEAR

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,3 +33,7 @@ class Dataset:
     train: Sample
     validation: Sample
     test: Sample
+    apart: bool = field(default=False, kw_only=True)
+    """Whether the held-out rows are later, or of other groups, and so may be unlike the rest."""
+    groups: Indices | None = field(default=None, kw_only=True)
+    """If rows come in groups, that of each validation row, numbered from 0."""

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LassoLars
+from sklearn.linear_model import Lasso, LassoLars
 from sklearn.preprocessing import scale
 
 from regtui.concepts.concept import NO_FILES, Files
@@ -160,7 +160,25 @@ def test_a_large_table_ticks_forward_once_and_then_keys_only_reread_it():
     session.scene(lambda done, total: pytest.fail("a cached result ticked"))
 
 
-def test_words_that_make_too_many_features_are_refused():
-    words = np.array([f"w{place % 30}" for place in range(120)])
-    with pytest.raises(InputError, match=r"2,100 features.*limit of 2,000"):
-        on_table(y=np.sin(np.arange(120)), **{f"c{j}": words for j in range(70)}).scene()
+@pytest.mark.parametrize("classes", [2, 6])
+def test_whole_number_classes_are_said_to_be_fitted_as_a_number(classes):
+    notes = on_table(**shop() | {"y": np.arange(80) % classes}).scene().notes
+    assert f"may be {classes} classes, but is fitted as a number" in notes[0]
+    assert not on_table(**shop()).scene().notes
+
+
+def test_alpha_gives_scikit_learn_the_same_weights_on_a_table():
+    cells = {name: values for name, values in shop().items() if name != "town"}
+    values = on_table(30, **cells).scene().values
+    x = scale(np.column_stack([cells[name] for name in values["features"]]))
+    model = Lasso(alpha=values["alpha"], tol=1e-12).fit(x, cells["y"])
+    assert values["l1_weights"] == pytest.approx(model.coef_, abs=1e-8)
+    assert values["best_alpha"] == pytest.approx(values["best_lambda"] / 80)
+
+
+def test_alpha_gives_scikit_learn_the_same_weights_on_made_up_rows():
+    values, rng = opened(20).scene().values, np.random.default_rng(0)
+    x = rng.standard_normal((50, 10))
+    y = x[:, :3] @ [3, -2, 1.5] + rng.normal(0, 1, 50)
+    model = Lasso(alpha=values["alpha"], fit_intercept=False, tol=1e-12).fit(x, y)
+    assert values["l1_weights"] == pytest.approx(model.coef_, abs=1e-8)

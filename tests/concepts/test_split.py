@@ -101,7 +101,7 @@ def test_holdout_and_choose_use_the_seeded_split_of_a_table():
 )
 def test_an_awkward_feature_gives_finite_figures(scenario, x):
     scene = scene_of("split", files_of(Y, x=x), scenario=scenario)
-    assert np.isfinite(list(scene.values.values())).all()
+    assert np.isfinite([value for value in scene.values.values() if value != "shuffled"]).all()
 
 
 @pytest.mark.parametrize("scenario", ["table-kfold", "table-holdout"])

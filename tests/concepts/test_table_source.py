@@ -63,7 +63,7 @@ def test_every_row_comes_scaled_to_plus_or_minus_one():
 
 def test_dropped_rows_are_counted_in_one_short_note():
     source = table_source.TABLE.load(request_for(np.append(X[2:], [np.nan, np.nan])))
-    assert [figure.value for figure in source.figures] == [98]
+    assert [figure.value for figure in source.figures] == [98, "shuffled"]
     assert source.notes == ["Dropped 2 incomplete rows. More under v."]
     assert "x is missing in 2" in source.views[0].paragraphs[1]
 
@@ -75,10 +75,11 @@ def test_the_about_view_holds_the_notes_of_reader_and_preparation():
         "made.csv: 100 rows used, to predict y from x.",
         "Left out (an identifier): serial.",
         "Skipped a title row.",
+        "Rows are split at random. --group or --time names a column to split by.",
     ]
 
 
-def test_flags_that_only_the_audit_uses_are_named_in_a_note():
-    selection = Selection(table_of(x=X, y=Y, who=X // 1), "y", ("x",), group="who")
+def test_a_test_table_is_not_used_and_a_note_says_so():
+    selection = Selection(table_of(x=X, y=Y), "y", ("x",), test=table_of(x=X, y=Y))
     source = table_source.TABLE.load(Request(Settings({"seed": 0}), Files(selection)))
-    assert source.notes == ["Only Leaks uses --group; here rows are split at random."]
+    assert source.notes == ["This tab does not use --test: it holds out rows of its own."]

@@ -6,8 +6,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from regtui.engine.rows import Sample
-from regtui.engine.sweeps import lasso_table
-from regtui.engine.sweeps.lasso_table import cross_validate, fit_lasso, fit_ridge, gather
+from regtui.engine.sweeps.lasso_table import cross_validate, fit_lasso, fit_ridge
+from regtui.engine.sweeps.moments import gather
 from regtui.engine.validation.splits import in_turn, k_folds
 
 
@@ -24,14 +24,14 @@ def moments_of(sample):
 
 
 def test_slices_add_up_to_the_moments_of_the_whole(monkeypatch):
-    monkeypatch.setattr(lasso_table, "_CELLS_AT_ONCE", 42)
+    monkeypatch.setattr("regtui.engine.sweeps.moments._CELLS_AT_ONCE", 42)
     sample = rows_of(0)
     cells, moments = np.column_stack([sample.x, sample.y]), moments_of(sample)
     np.testing.assert_allclose(moments.means, cells.mean(axis=0))
     np.testing.assert_allclose(moments.products / 60, np.cov(cells.T, bias=True))
 
 
-@pytest.mark.parametrize("shape", [(60, 6), (15, 25)])
+@pytest.mark.parametrize("shape", [(60, 6), (15, 25), (15, 80)])
 @pytest.mark.parametrize("seed", range(3))
 def test_fits_and_errors_are_those_of_a_scikit_learn_pipeline(seed, shape):
     sample, penalty = rows_of(seed, *shape), np.array([4.0])
@@ -46,7 +46,7 @@ def test_fits_and_errors_are_those_of_a_scikit_learn_pipeline(seed, shape):
     scores = cross_val_score(
         model, sample.x, sample.y, cv=list(in_turn(folds)), scoring="neg_mean_squared_error"
     )
-    curve = cross_validate(sample, folds).error_curve(lasso, penalty)
+    curve = cross_validate(sample, folds).error_curve(lasso, moments, penalty)
     assert curve.validation[0] == pytest.approx(-scores.mean())
     assert curve.spread[0] == pytest.approx(scores.std(ddof=1) / np.sqrt(5))
 

@@ -13,7 +13,8 @@ from regtui.engine.models.ridge import Ridge
 from regtui.engine.models.scaling import Scaler, standardiser
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps.folds import fold_errors
-from regtui.engine.sweeps.lasso_table import fit_lasso, fit_ridge, gather
+from regtui.engine.sweeps.lasso_table import fit_lasso, fit_ridge
+from regtui.engine.sweeps.moments import gather
 from regtui.engine.sweeps.sweep import sweep
 from regtui.engine.validation.splits import in_turn, k_folds
 

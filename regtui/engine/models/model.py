@@ -25,6 +25,10 @@ class Model(ABC, Generic[Fitted]):
     def error(self, predictions: Vector, targets: Vector) -> float:
         return mean_squared_error(predictions, targets)
 
+    def guess(self, targets: Vector) -> float:
+        """The best answer that ignores the inputs. Here that is the mean."""
+        return float(targets.mean())
+
     def constant_error(self, targets: Vector) -> float:
-        """The error of the best guess that ignores the inputs. Here that is the mean."""
+        """The error of that guess, on the rows that it was made from."""
         return float(targets.var())

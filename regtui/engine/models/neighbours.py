@@ -62,6 +62,12 @@ class NearestNeighbours(Model[Memory]):
             return float(np.mean(predictions != targets))
         return super().error(predictions, targets)
 
+    def guess(self, targets: Vector) -> float:
+        if self.classify:
+            labels, counts = np.unique(targets, return_counts=True)
+            return float(labels[counts.argmax()])
+        return super().guess(targets)
+
     def constant_error(self, targets: Vector) -> float:
         if self.classify:
             return float(1 - np.unique(targets, return_counts=True)[1].max() / len(targets))

@@ -1,6 +1,6 @@
 """Putting features on one scale, so that no unit counts for more than another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,7 +34,10 @@ def standardised(data: Dataset) -> Dataset:
     """Every part, standardised by the training rows alone. The others must have no say."""
     scale, parts = standardiser(data.train.x), (data.train, data.validation, data.test)
     limits = -_FURTHEST_TO_SQUARE, _FURTHEST_TO_SQUARE
-    return Dataset(*(Sample(scale(rows.x).clip(*limits), rows.y) for rows in parts))
+    train, validation, test = (Sample(scale(rows.x), rows.y) for rows in parts)
+    for rows in (validation, test):
+        rows.x.clip(*limits, out=rows.x)
+    return replace(data, train=train, validation=validation, test=test)
 
 
 def unit_range(train: Vector, every: Vector) -> Scaler:

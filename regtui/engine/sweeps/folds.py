@@ -6,9 +6,11 @@ from itertools import groupby
 import numpy as np
 
 from regtui.engine.arrays import Indices, Matrix, Vector
+from regtui.engine.models.scaling import unit_range
 from regtui.engine.progress import Tick, silent
 from regtui.engine.rows import Sample
 from regtui.engine.sweeps.degrees import degree_errors, orthonormal_powers, sweep_degrees
+from regtui.engine.validation.splits import onward
 
 # The shortcuts divide by the share of the fit that the other rows pin down. Below this share
 # they would lose digits, so the fold is refitted. That is at most one fold for each weight.
@@ -69,6 +71,20 @@ def fold_errors(
             errors[done + place] = held_out_errors(x, y, batch[place], max_degree)
         done += len(batch)
     return _without_rounding(errors, y)
+
+
+def onward_errors(
+    x: Vector, y: Vector, blocks: Sequence[Indices], max_degree: int, *, tick: Tick = silent
+) -> Matrix:
+    """For each block but the first, every degree's error on it when fitted to the earlier ones."""
+    errors = list[Vector]()
+    for earlier, block in onward(blocks):
+        tick(len(errors), len(blocks) - 1)
+        # The first blocks may hold only a short stretch of x, where high powers look alike.
+        scale = unit_range(x[earlier], x)
+        fits = sweep_degrees(scale(x[earlier]), y[earlier], max_degree)
+        errors.append(degree_errors(fits, Sample(scale(x[block]), y[block])))
+    return _without_rounding(np.array(errors), y)
 
 
 def _without_rounding(errors: Matrix, y: Vector) -> Matrix:

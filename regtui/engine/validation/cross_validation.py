@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from regtui.engine.arrays import Matrix, Vector
 
 _FOLDS_KEPT = 100
@@ -28,6 +30,9 @@ class FoldScores:
 
 def summarised(errors: Matrix) -> FoldScores:
     """From a row of errors for each fold."""
-    mean, spread = errors.mean(axis=0), errors.std(axis=0, ddof=1)
     extremes = errors.min(axis=0), errors.max(axis=0)
+    # A spread squares the errors again. In units of a power of two near the largest, that cannot
+    # overflow, and no digit changes.
+    unit = np.ldexp(1.0, np.frexp(extremes[1])[1] - 1)
+    mean, spread = errors.mean(axis=0), (errors / unit).std(axis=0, ddof=1) * unit
     return FoldScores(len(errors), mean, spread, *extremes, errors[:_FOLDS_KEPT].copy())

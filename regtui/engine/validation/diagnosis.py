@@ -11,6 +11,8 @@ NEAR = 1.25
 """Errors within this ratio are alike. Luck moves an error on 300 rows by about a third of it."""
 FAR = 2.0
 """Past this ratio, they plainly differ. Luck seldom doubles the noise in even 12 rows."""
+MOST_LUCK = FAR**2
+"""Past this ratio the typical miss has doubled, which no spread excuses as luck."""
 SLIGHT = 1.05
 """An error within this ratio of another is hardly any worse."""
 MISSED_PATTERN = 0.25

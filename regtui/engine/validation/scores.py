@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regtui.engine.arrays import Mask, Matrix, Vector
+from regtui.engine.arrays import Indices, Mask, Matrix, Vector
 
 # An error this small beside the targets' variance is the arithmetic's, not the model's.
 _ROUNDING = 1e-16
@@ -51,6 +51,16 @@ def share_right(right: Mask) -> Score:
     padded = len(right) + 4
     share = (right.sum() + 2) / padded
     return Score(float(right.mean()), math.sqrt(share * (1 - share) / padded), len(right))
+
+
+def paired_luck(losses: Matrix, rival: Vector, groups: Indices | None = None) -> Vector:
+    """The gap in mean loss that two equal models stay within on the same rows, about 19 times in
+    20; for each row of `losses`. For wrong labels, this is McNemar's test. The rows of one of
+    the `groups` are alike, so they count as one piece of evidence."""
+    gaps = losses - rival
+    if groups is not None:
+        gaps = np.apply_along_axis(lambda each: np.bincount(groups, each), -1, gaps)
+    return np.asarray(2 * np.hypot.reduce(gaps, axis=-1, initial=0) / len(rival))
 
 
 def sigmoid(logits: Vector) -> Vector:

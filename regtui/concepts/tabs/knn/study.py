@@ -42,7 +42,8 @@ def k_for(rows: int, classify: bool) -> Number[int]:
 
 
 @cached(4)
-def _answers(train: Sample, queries: Sample, classify: bool, *, tick: Tick) -> Matrix:
+def every_answer(train: Sample, queries: Sample, classify: bool, *, tick: Tick) -> Matrix:
+    """Row k − 1 holds k-NN's answer to each query."""
     return sweep_neighbours(train.x, train.y, queries.x, classify, tick=tick)
 
 
@@ -53,7 +54,8 @@ class Neighbours(Validated[Memory]):
     def __init__(
         self, request: Request, data: Dataset, classify: bool, truth: Truth | None = None
     ) -> None:
-        self.k, self.classify = request.settings[K], classify
+        # Another seed can leave fewer training rows, if they come in groups.
+        self.k, self.classify = min(request.settings[K], len(data.train)), classify
         ks = range(1, max(self.k, len(data.train) - classify) + 1)
         super().__init__(request, NearestNeighbours(classify), data, ks, self.k, truth, classify)
         middle = len(data.validation) // 2
@@ -71,7 +73,9 @@ class Neighbours(Validated[Memory]):
     def answers(self, rows: Sample, voting: bool = True) -> Vector:
         """The model's answer to each of these rows or, without `voting`, its neighbours' mean.
         Those for every other k come with it."""
-        every = _answers(self.data.train, rows, self.classify and voting, tick=self.request.tick)
+        every = every_answer(
+            self.data.train, rows, self.classify and voting, tick=self.request.tick
+        )
         return np.asarray(every[self.k - 1])
 
     def errors_by_k(self) -> Chart:
@@ -87,7 +91,7 @@ class Neighbours(Validated[Memory]):
                 f"That is memory again: training error {spell(self.train)}, validation "
                 f"error {spell(self.error)}.",
             )
-        return self.wording.memorised() or super().verdict()
+        return self.shifted() or self.wording.memorised() or super().verdict()
 
     def notes(self) -> Sequence[str]:
         if self.k == 1 and self.train == 0:

@@ -7,6 +7,7 @@ import numpy as np
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.error_chart import alpha_figures
 from regtui.concepts.tabs.lasso import weights
 from regtui.concepts.tabs.lasso.weights import L1, L2, zeros
 from regtui.controls import SEED, Number, show
@@ -93,6 +94,7 @@ class Geometry(Study):
             Figure("zeros", zeros(self.weights), "exact zeros"),
             Figure("train_error", self.error, "train error", Role.TRAIN),
             Figure("weights", [first, second]),
+            *alpha_figures(self.penalty / ROWS),  # ElasticNet's, whose l1_ratio is the mix
         ]
 
     def views(self) -> list[View]:

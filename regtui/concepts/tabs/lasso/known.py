@@ -9,6 +9,7 @@ import numpy as np
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
+from regtui.concepts.error_chart import alpha_figures
 from regtui.concepts.sources import NOISE, POINTS, penalty_frames
 from regtui.concepts.tabs.lasso import weights
 from regtui.concepts.tabs.lasso.weights import L1, L2, LAMBDA, zeros
@@ -60,6 +61,10 @@ class _Compared(Study):
         """Python that makes `X` and `y`."""
 
     def figures(self) -> list[Figure]:
+        # scikit-learn divides the squared errors by the rows, so λ is divided too.
+        return [*self.fit_figures(), *alpha_figures(self.penalty / len(self.problem.train))]
+
+    def fit_figures(self) -> list[Figure]:
         order = [self.names[column] for column in self.path.entries()]
         return weights.weight_figures(self.l1, self.l2, order)
 
@@ -111,9 +116,9 @@ class Sparse(_Compared):
         self.l1_error, self.l2_error = self.problem.expected_errors(np.stack([self.l1, self.l2]))
         self.steps = np.array(LAMBDA.steps)
 
-    def figures(self) -> list[Figure]:
+    def fit_figures(self) -> list[Figure]:
         return [
-            *super().figures(),
+            *super().fit_figures(),
             Figure("l1_error", float(self.l1_error), "L1's error", L1),
             Figure("l2_error", float(self.l2_error), "L2's error", L2),
         ]
@@ -179,13 +184,13 @@ class Orthonormal(_Compared):
     def __init__(self, request: Request) -> None:
         super().__init__(sparse.orthonormal(), request)
 
-    def figures(self) -> list[Figure]:
+    def fit_figures(self) -> list[Figure]:
         labels = {"l1_weights": ("L1 weights", L1), "l2_weights": ("L2 weights", L2)}
         return [
             Figure(figure.name, figure.value, *labels[figure.name])
             if figure.name in labels
             else figure
-            for figure in super().figures()
+            for figure in super().fit_figures()
         ]
 
     def views(self) -> list[View]:

@@ -13,8 +13,8 @@ from regtui.spelling import number
 class Wide(Sparse):
     features = 28
 
-    def figures(self) -> list[Figure]:
-        *of_weights, l1_error, l2_error = super().figures()
+    def fit_figures(self) -> list[Figure]:
+        *of_weights, l1_error, l2_error = super().fit_figures()
         free = float(self.problem.expected_errors(self.path.at(np.zeros(1)))[0])
         train = float(self.problem.train_errors(self.l1[None])[0])
         return [

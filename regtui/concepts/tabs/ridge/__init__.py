@@ -3,9 +3,10 @@
 from functools import partial
 
 from regtui.concepts import sources
-from regtui.concepts.concept import Concept, Part
+from regtui.concepts.concept import ANY_FEATURES, Concept, Part, Scenario
 from regtui.concepts.sources import DELIVERY, NOISE, POINTS, SINE, penalty_control
 from regtui.concepts.table_source import TABLE
+from regtui.concepts.tabs.ridge import table
 from regtui.concepts.tabs.ridge.curve import RidgeCurve
 from regtui.concepts.tabs.ridge.penalty import TAX
 from regtui.concepts.tabs.ridge.units import UNITS
@@ -32,7 +33,22 @@ CONCEPT = Concept(
         ),
         UNITS,
         TABLE.scenario(
-            partial(RidgeCurve, TABLE_LAMBDA), TABLE_LAMBDA, DEGREE, SEED, luck="best_lambda"
+            partial(RidgeCurve, TABLE_LAMBDA),
+            TABLE_LAMBDA,
+            DEGREE,
+            SEED,
+            luck="best_lambda",
+            needs=ANY_FEATURES,
+            otherwise="table-weights",
+        ),
+        Scenario(
+            "table-weights",
+            "Your table: every feature standardised, the error cross-validated.",
+            table.RidgeWeights,
+            [table.LAMBDA, SEED],
+            luck="best_lambda",
+            needs=ANY_FEATURES,
+            repeats="table",
         ),
     ],
     part=Part.CURES,

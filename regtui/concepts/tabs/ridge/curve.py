@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from regtui.concepts.axes import error_axis
 from regtui.concepts.concept import Request, WorkedExample
 from regtui.concepts.error_chart import typical_miss
 from regtui.concepts.misses import chosen_misses
 from regtui.concepts.polynomial_page import polynomial_code
 from regtui.concepts.sources import DEGREE, Load, crowding
-from regtui.concepts.tabs.ridge.penalty import Penalised
+from regtui.concepts.tabs.ridge.penalty import Penalised, size_chart
 from regtui.controls import Number, show
 from regtui.engine.models.polynomial import Powers
 from regtui.engine.models.ridge import Ridge
 from regtui.engine.validation.diagnosis import Diagnosis, is_too_stiff
-from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Series, View
+from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, View
 
 
 class RidgeCurve(Penalised):
@@ -54,16 +53,12 @@ class RidgeCurve(Penalised):
 
     def _sizes(self) -> Chart:
         sizes = [model.weight_norm for model in self.sweep.fits]
-        series = [
-            Series("‖w‖, the root of Σw²", Role.FIRST, self.sweep.knobs, sizes, "joined"),
-            Series("", Role.FIRST, [self.penalty], [self.fit.weight_norm], "cursor"),
-        ]
-        y = error_axis(sizes, sizes[0], below=6)
-        return Chart("size", "Size of weights by λ (log scale)", self.axis, y, series)
+        return size_chart(self.axis, self.sweep.knobs, sizes, (self.penalty, self.fit.weight_norm))
 
     def notes(self) -> Sequence[str]:
         if self.wording.diagnosis is Diagnosis.UNDERFIT and is_too_stiff(self.curve, 0):
-            return ["Even at λ 0 this degree is too stiff, so no λ can mend it. d raises it."]
+            stiff = "Even at λ 0 this degree is too stiff, so no λ can mend it. d raises it."
+            return [*self.source.notes, stiff]
         crowded = [] if self.penalty else crowding(self.degree, len(self.data.train))
         return [*self.source.notes, *crowded]
 

@@ -13,7 +13,7 @@ from regtui.concepts.tabs.split.compare import Compare
 from regtui.concepts.tabs.split.contenders import MODEL
 from regtui.concepts.tabs.split.delivery_folds import ORDER_FOLDS, DeliveryFolds
 from regtui.concepts.tabs.split.holdout import HELD, SHUFFLE, Holdout
-from regtui.concepts.tabs.split.kfold import FOLDS, TURN, KFold, limits_for
+from regtui.concepts.tabs.split.kfold import FOLDS, TURN, KFold, limits_for, limits_for_table
 from regtui.concepts.tabs.split.search import LAMBDA, Search
 from regtui.controls import SEED
 
@@ -71,10 +71,10 @@ CONCEPT = Concept(
         ),
         Scenario(
             "table-kfold",
-            "Your table: every row is in one fold, and each fold validates in turn.",
+            "Your table, cut into folds that take turns to validate.",
             partial(KFold, table_source.whole_table),
             [FOLDS, _CUBIC, SEED, TURN],
-            limits=lambda asked: limits_for(len(table_source.prepared_curve(asked)), asked),
+            limits=limits_for_table,
             plays=TURN,
             luck="best_degree",
             needs=ONE_FEATURE,
@@ -82,7 +82,7 @@ CONCEPT = Concept(
         ),
         Scenario(
             "table-holdout",
-            "Your table, shuffled once into training, validation and test rows.",
+            "Your table, cut once into training, validation and test rows.",
             partial(Holdout, table_source.whole_table),
             [SHUFFLE, _CUBIC, HELD, MISSES],
             luck="val_error",

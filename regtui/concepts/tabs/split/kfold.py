@@ -4,20 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from regtui.concepts import table_source
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, WorkedExample
-from regtui.concepts.flexibility import Flexibility
+from regtui.concepts.division import SHUFFLED, Division
+from regtui.concepts.flexibility import Flexibility, with_bounded_luck
 from regtui.concepts.misses import misses_of
 from regtui.concepts.sources import DEGREE, DEGREES, Load, Source, crowding
 from regtui.controls import SEED, Number
+from regtui.engine.arrays import Indices
 from regtui.engine.models.linear import LinearModel
+from regtui.engine.models.polynomial import Polynomial
+from regtui.engine.models.scaling import unit_range
 from regtui.engine.progress import Tick
 from regtui.engine.rows import Dataset
-from regtui.engine.sweeps.folds import fold_errors, leave_one_out_errors
+from regtui.engine.sweeps.folds import fold_errors, leave_one_out_errors, onward_errors
 from regtui.engine.sweeps.sweep import Sweep, sweep
 from regtui.engine.validation.cross_validation import FoldScores, summarised
-from regtui.engine.validation.error_curve import ErrorCurve
-from regtui.engine.validation.splits import k_folds
+from regtui.engine.validation.error_curve import ErrorCurve, Errors
 from regtui.scene import Axis, Bar, Bars, Chart, Figure, Role, Tiles, Verdict, View
 from regtui.spelling import counted, decimal, number, scientific
 
@@ -44,12 +48,21 @@ TURN = Number(
 )
 
 
-def limits_for(rows: int, request: Request) -> list[Number[int]]:
-    folds = request.settings[FOLDS.name]
-    return [
-        FOLDS.up_to(rows),
-        TURN.up_to(min(rows if folds == "loo" else int(folds), rows, TURN.high)),
-    ]
+def limits_for(rows: int, request: Request, division: Division = SHUFFLED) -> list[Number[int]]:
+    folds, most = request.settings[FOLDS.name], division.most_folds(rows)
+    control = FOLDS.up_to(most)
+    if division.onward:
+        control = replace(control, help="How many stretches of time validate in turn.", words=())
+    elif division.apart:
+        about = "How many parts the groups are dealt into; loo is one part for each group."
+        control = replace(control, help=about)
+    turns = int(control.high if folds in control.words else control.nearest(folds))
+    return [control, TURN.up_to(min(turns, TURN.high))]
+
+
+def limits_for_table(request: Request) -> list[Number[int]]:
+    table = table_source.prepared_curve(request)
+    return limits_for(len(table), request, table.division)
 
 
 @cached(4)
@@ -62,11 +75,16 @@ def _refit(source: Source, *, tick: Tick) -> tuple[Sweep[LinearModel], ErrorCurv
 
 @cached(16)
 def _cross_validated(source: Source, folds: int, seed: int, *, tick: Tick) -> FoldScores:
-    rows = source.scaled(source.data.train)
-    if folds == len(rows):
+    rows, division = source.scaled(source.data.train), source.division
+    if folds == len(rows) and not division.apart:
         return summarised(leave_one_out_errors(rows.x, rows.y, DEGREE.high, tick=tick))
-    parts = k_folds(len(rows), folds, np.random.default_rng(seed))
-    return summarised(fold_errors(rows.x, rows.y, parts, DEGREE.high, tick=tick))
+    errors = onward_errors if division.onward else fold_errors
+    return summarised(errors(rows.x, rows.y, _parts(source, folds, seed), DEGREE.high, tick=tick))
+
+
+@cached(2)
+def _parts(source: Source, folds: int, seed: int) -> tuple[Indices, ...]:
+    return tuple(source.division.folds(len(source.data.train), folds, seed))
 
 
 def _brief(score: float) -> str:
@@ -83,16 +101,20 @@ class KFold(Flexibility):
         self.source = load(request)
         settings, self.rows = request.settings, len(self.source.data.train)
         self.degree, self.turn = settings[DEGREE], settings[TURN]
-        self.folds = self.rows if settings[FOLDS.name] in FOLDS.words else settings[FOLDS]
-        # With one row in each fold, every shuffle gives the same folds.
-        self.seed = settings[SEED] if self.folds < self.rows else 0
+        self.division = division = self.source.division
+        most = division.most_folds(self.rows)
+        self.folds = most if settings[FOLDS.name] in FOLDS.words else settings[FOLDS]
+        # With one row in each fold, or in order of time, every shuffle gives the same folds.
+        self.seed = settings[SEED] if self.folds < self.rows and not division.onward else 0
         self.sweep, refit = _refit(self.source, tick=request.tick)
         self.scores = scores = _cross_validated(
             self.source, self.folds, self.seed, tick=request.tick
         )
         fresh = refit if self.source.truth else None
         curve = replace(refit, validation=scores.mean, spread=scores.standard_error, fresh=fresh)
-        super().__init__(curve, self.degree)
+        if division.apart:  # degree 0 is the guess that can be made without the held-out rows
+            curve = replace(curve, constant=Errors(curve.constant.train, scores.mean[0]))
+        super().__init__(curve if fresh else with_bounded_luck(curve), self.degree)
         self.fold_spread = float(scores.spread[self.degree])
         self.mean_spread = float(scores.standard_error[self.degree])
 
@@ -131,15 +153,26 @@ class KFold(Flexibility):
         if not self.turn:
             curve = source.curve(self.sweep.fits[self.degree])
             return source.chart([curve], rows=Dataset(rows, rows[:0], rows[:0]))
-        fold = np.array([self.turn - 1])
-        if self.folds < self.rows:
-            fold = k_folds(self.rows, self.folds, np.random.default_rng(self.seed))[self.turn - 1]
-        train = rows[np.setdiff1d(np.arange(self.rows), fold)]
-        fit = source.polynomial.fit(train, self.degree)
+        earlier_or_other, fold = self._turn_rows()
+        train = rows[earlier_or_other]
+        scale = unit_range(train.x, rows.x) if self.division.onward else source.scale
+        fit = Polynomial(scale).fit(train, self.degree)
         curves = [*misses_of(fit, rows[fold], Role.VALIDATION), source.curve(fit)]
         chart = replace(source, truth=None).chart(curves, rows=Dataset(train, rows[:0], rows[:0]))
         on_top = sorted(chart.series, key=lambda series: series.role is Role.VALIDATION)
-        return replace(chart, title=f"Fitted without fold {self.turn}", series=on_top)
+        title = f"Fitted {'before' if self.division.onward else 'without'} fold {self.turn}"
+        return replace(chart, title=title, series=on_top)
+
+    def _turn_rows(self) -> tuple[Indices, Indices]:
+        """The rows that train in this turn, and those that validate."""
+        if self.folds == self.rows and not self.division.apart:
+            fold = np.array([self.turn - 1])
+        elif self.division.onward:
+            blocks = _parts(self.source, self.folds, self.seed)
+            return np.concatenate(blocks[: self.turn]), blocks[self.turn]
+        else:
+            fold = _parts(self.source, self.folds, self.seed)[self.turn - 1]
+        return np.setdiff1d(np.arange(self.rows), fold), fold
 
     def frames(self) -> list[int]:
         return [*range(1, min(self.folds, TURN.high) + 1), 0]
@@ -151,36 +184,51 @@ class KFold(Flexibility):
         if not self.turn:
             return super().verdict()
         error = number(self.scores.first[self.turn - 1, self.degree])
+        rows = "earlier" if self.division.onward else "other"
         return Verdict(
             "turn",
-            f"Turn {self.turn} of {self.folds:,}: a new curve is fitted to the other rows, and its "
-            f"error on the fold that it never saw is {error}.",
+            f"Turn {self.turn} of {self.folds:,}: a new curve is fitted to the {rows} rows, and "
+            f"its error on the fold that it never saw is {error}.",
         )
 
     def _turns(self) -> Tiles:
-        """A line for each fit, with the rows in their shuffled order."""
-        shown = min(self.folds, _MOST_TILES)
-        if self.rows <= _MOST_TILES:
-            widths = [len(part) for part in np.array_split(np.arange(self.rows), self.folds)]
-        else:
-            widths = [_MOST_TILES // shown] * shown
-        each = max(1, round(self.rows / self.folds / widths[0]))
-        scale = (
-            "A mark is a row."
-            if self.rows == sum(widths)
-            else f"A mark is about {counted(each, 'row')}."
-        )
-        fold_of = np.repeat(np.arange(shown), widths).tolist()
+        """A line for each fit, with the rows in their shuffled order, or in order of time."""
+        shown, onward = min(self.folds, _MOST_TILES), self.division.onward
+        widths, scale = self._widths(shown + onward)
+        # In order of time, the first stretch is no fold: it only trains.
+        fold_of = np.repeat(np.arange(-onward, shown), widths).tolist()
+        after = Role.FAINT if onward else Role.TRAIN
         lines = [
-            (_brief(score), [Role.VALIDATION if fold == turn else Role.TRAIN for fold in fold_of])
+            (
+                _brief(score),
+                [
+                    Role.TRAIN if f < turn else after if f > turn else Role.VALIDATION
+                    for f in fold_of
+                ],
+            )
             for turn, score in enumerate(self.scores.first[:shown, self.degree])
         ]
         for later in range(self.turn or shown, shown):
             lines[later] = " " * len(lines[later][0]), [Role.UNSEEN] * len(fold_of)
         title = f"{self.folds:,} fits" if shown == self.folds else f"{shown} of {self.folds:,} fits"
         legend = [("train", Role.TRAIN), ("validation", Role.VALIDATION)]
+        legend += [("later", after)] if onward else []
         caption = f"A line is one fit, with its error on the fold it never saw. {scale}"
         return Tiles("folds", f"{title} and their errors", lines, legend, caption)
+
+    def _widths(self, shown: int) -> tuple[list[int], str]:
+        """How many marks each of the first parts gets, and a sentence on what a mark is."""
+        parts = self.folds + self.division.onward
+        if self.rows > _MOST_TILES:
+            widths = [max(1, _MOST_TILES // shown)] * shown
+        elif self.division.apart:
+            widths = [len(part) for part in _parts(self.source, self.folds, self.seed)]
+        else:
+            widths = [len(part) for part in np.array_split(np.arange(self.rows), parts)]
+        if self.rows == sum(widths):
+            return widths, "A mark is a row."
+        each = max(1, round(self.rows / parts / widths[0]))
+        return widths, f"A mark is about {counted(each, 'row')}."
 
     def _spreads(self) -> Bars:
         rows = [
@@ -199,6 +247,9 @@ class KFold(Flexibility):
 
     def notes(self) -> list[str]:
         fewest = self.rows + (-self.rows // self.folds)
+        if self.division.apart:
+            sizes = [len(part) for part in _parts(self.source, self.folds, self.seed)]
+            fewest = sizes[0] if self.division.onward else self.rows - max(sizes)
         low, high = (number(end[self.degree]) for end in (self.scores.lowest, self.scores.highest))
         span = f"The score is a mean: single folds give from {low} to {high}."
         return [*self.source.notes, *crowding(self.degree, fewest)] or [span]
