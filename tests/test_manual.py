@@ -84,3 +84,10 @@ def test_a_concept_is_one_new_folder_and_one_registry_line(tmp_path):
         ):
             terminal.send(keys)
             terminal.wait_for(shown, 60)
+
+
+def test_the_python_example_runs(capsys, monkeypatch):
+    monkeypatch.chdir(ROOT / "regtui" / "examples")
+    (code,) = blocks(ROOT / "docs" / "tune.md", "python")
+    exec(code, {})
+    assert "yours" in capsys.readouterr().out

@@ -1,15 +1,13 @@
 """The user's table, as the tabs that fit models to it see it."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Hashable
 
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import ONE_FEATURE, Request, Scenario, Study
-from regtui.concepts.sources import POINTS, CurveData, Source
+from regtui.concepts.concept import ONE_FEATURE, Request
+from regtui.concepts.sources import CurveData, Source
 from regtui.concepts.table_rows import TableRows, every_feature, one_feature, require_room
-from regtui.controls import SEED, Control, Number
+from regtui.controls import SEED
 from regtui.data.tables.columns import varies
 from regtui.data.tables.preparation import Prepared
 from regtui.data.tables.table import Selection
@@ -133,26 +131,7 @@ def _test_set(request: Request) -> Hashable:
     return chosen.table, chosen.target, rule
 
 
-class _TableData(CurveData):
-    def scenario(self, study: Callable[..., Study], *controls: Control, **more: Any) -> Scenario:
-        """A control of training `points` is cut to the rows that this split leaves to train on.
-        With groups, that differs from seed to seed."""
-        plain = super().scenario(study, *controls, **more)
-        points = next((c for c in controls if c.name == POINTS.name), None)
-        if not isinstance(points, Number):
-            return plain
-
-        def limits(request: Request) -> list[Control]:
-            return [points.up_to(len(self.load(request).data.train))]
-
-        def within_limits(request: Request) -> Study:
-            most = limits(request)[0].nearest(request.settings[points])
-            return plain.study(replace(request, settings=request.settings.but(points=most)))
-
-        return replace(plain, study=within_limits, limits=limits)
-
-
-TABLE = _TableData(
+TABLE = CurveData(
     "table",
     "Your table: 70% of the rows train, 15% validate and 15% are sealed.",
     lambda asked: _source(asked.table, asked.settings[SEED]),

@@ -22,7 +22,7 @@ from regtui.data.tuning.families import family_of, preparation
 from regtui.data.tuning.kinds import METRICS, MODELS
 from regtui.data.tuning.problem import problem_of
 
-TABLES = 30
+TABLES = 60
 
 
 def speed():
@@ -54,7 +54,7 @@ def speed():
 def advice():
     for name, strength in (("pure noise", 0.0), ("a third of the variance", 0.7)):
         poor = 0
-        for seed in range(TABLES):
+        for seed in range(100, 100 + TABLES):
             rng = np.random.default_rng(seed)
             x = rng.normal(size=(200, 5))
             y = strength * x[:, 0] + rng.normal(size=200)

@@ -71,13 +71,13 @@ def check(function: Function, rng: np.random.Generator) -> str:
     expect(stopped, right, slips, otherwise)
     for (model, _), rule in zip(runs, rules, strict=True):
         kept = model.kept_epoch()
-        last = {
+        unrestored = (
             "You stop in the right place, but end with the last weights. Save a .copy() of the "
-            "best, as training changes the array, and reach the line that puts it back.": rule.stop_at
-        }
+            "best, as training changes the array, and reach the line that puts it back."
+        )
         otherwise = f"You kept the weights of epoch {kept}, but the best was epoch {rule.kept_at}."
         if rule.triggered or kept != rule.stop_at:
-            expect(kept, rule.kept_at, last, otherwise)
+            expect(kept, rule.kept_at, {unrestored: rule.stop_at}, otherwise)
         require(kept == rule.kept_at, "Put the best weights back even if patience never runs out.")
     losses, rule = runs[0][0].losses, rules[0]
     return (

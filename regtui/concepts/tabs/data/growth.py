@@ -29,7 +29,6 @@ from regtui.engine.validation.diagnosis import (
     is_negligible,
     is_poor,
 )
-from regtui.engine.validation.splits import held_out
 from regtui.scene import Axis, Cell, Figure, Role, Table, Tone, Verdict, View
 from regtui.spelling import number
 
@@ -81,8 +80,7 @@ def _table_curve(source: Source, seed: int, sizes: tuple[int, ...], *, tick: Tic
 
 
 def rows_for_table(request: Request) -> list[Number[int]]:
-    rows = len(table_source.prepared_curve(request))
-    return [ROWS.up_to(rows - 2 * held_out(rows))]
+    return [ROWS.up_to(len(table_source.TABLE.load(request).data.train))]
 
 
 class Growth(Validated[LinearModel]):
@@ -100,6 +98,9 @@ class Growth(Validated[LinearModel]):
             self.growth = _sine_curve(noise, seed, sizes, tick=request.tick)
         else:
             self.control = ROWS.up_to(len(source.data.train))
+            self.points = min(
+                self.points, self.control.high
+            )  # another seed's groups may hold fewer
             sizes = _sizes(self.control, self.points)
             self.growth = _table_curve(source, seed, sizes, tick=request.tick)
         data = _first_rows(source, self.points)

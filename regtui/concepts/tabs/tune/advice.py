@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from regtui.concepts.tabs.tune.views import score_text, setting_text, ties
 from regtui.data.tuning.curves import Curve
 from regtui.data.tuning.kinds import Metric
-from regtui.engine.validation.cross_validation import summarised
+from regtui.engine.validation.cross_validation import FoldScores, summarised
 from regtui.scene import Tone, Verdict
 
 BEYOND_LUCK = 3.0
@@ -17,11 +19,15 @@ _WORTH = 0.02
 """A gain of less than this share of all that the model has learnt is not worth twice the rows."""
 
 
-def _beats(curve: Curve, rival: Curve, by: float) -> bool:
-    """Whether one's best is ahead of the other's by so many standard errors, fold for fold."""
-    gains = curve.held.first[:, [curve.best]] - rival.held.first[:, [rival.best]]
-    gain = summarised(gains)
-    return bool(gain.mean[0] > by * gain.standard_error[0] + 1e-9 * abs(rival.top))
+def _gain(curve: Curve, rival: Curve) -> FoldScores:
+    return summarised(curve.held.first[:, [curve.best]] - rival.held.first[:, [rival.best]])
+
+
+def _beats(curve: Curve, rival: Curve, by: float, least: float = 0.0) -> bool:
+    """Whether one's best is ahead of the other's by so many standard errors, fold for fold. Five
+    folds can agree by luck, so the standard error is taken to be at `least` so much."""
+    gain = _gain(curve, rival)
+    return bool(gain.mean[0] > by * max(gain.standard_error[0], least) + 1e-9 * abs(rival.top))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,8 @@ class Advice:
             self._text(score),
             f"{setting_text(curve, curve.best)} gives {self._text(curve.top)}",
         )
-        if not _beats(leader, self.guess, BEYOND_LUCK):
+        usual_bar = float(np.median([_gain(c, self.guess).standard_error for c in self.ranked]))
+        if not _beats(leader, self.guess, BEYOND_LUCK, usual_bar):
             return Verdict(
                 "poor",
                 f"Nothing sure learnt: the best model has {label} {self._text(leader.top)} and a "
