@@ -1,101 +1,42 @@
 """Pages to read: help, the explanation of a scene, and its spread over many seeds."""
 
-from collections.abc import Callable
+import asyncio
+import shlex
+import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 
 from regtui.concepts import luck
-from regtui.concepts.explain import Section, explanation
+from regtui.concepts.explain import EXACT, RECIPE, Section, explanation
 from regtui.concepts.tabs import TABS
 from regtui.controls import SEED
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
+from regtui.new_files import cannot_write, unused_path
 from regtui.render.lines import Line, at_least, wrapped
 from regtui.render.page import printed_views
 from regtui.render.readout import progress_bar
 from regtui.scene import Role
 from regtui.spelling import counted
 from regtui.ui.explorer import Explorer
-from regtui.ui.screens.dialog import QUIT, content
+from regtui.ui.screens.dialog import QUIT
+from regtui.ui.screens.page import Page
 from regtui.ui.screens.page_text import explain_text, help_text
-from regtui.ui.widgets.footer import KeyFooter
-from regtui.ui.widgets.lines import Lines
+from regtui.ui.widgets.notice import Notice
 from regtui.ui.worker import QUICK_SECONDS, Job, Worker
 
 _SENTENCE_ROWS = 3
-_SCROLLS = {"up": "up", "space,right,pagedown": "page_down", "left,pageup": "page_up"}
-_SCROLLS |= {"home": "home", "end": "end"}
-
-
-class PageText(Lines):
-    def __init__(self, lines: Callable[[int], list[Line]]) -> None:
-        super().__init__()
-        self._text = lines
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        return self._text(width - 1)
-
-
-class Page(ModalScreen[None]):
-    """Text that scrolls. The key that opened it also closes it."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("x", "stop", "stop", key_display="any key", priority=True),
-        Binding("enter,escape", "close", "close", key_display="Enter", priority=True),
-        Binding("down", "scroll('down')", "scroll", key_display="↑↓", priority=True),
-        *(Binding(k, f"scroll('{to}')", show=False, priority=True) for k, to in _SCROLLS.items()),
-        QUIT,
-    ]
-    OPENER: ClassVar[str]
-    AUTO_FOCUS = ""
-
-    def __init__(self, explorer: Explorer, title: str) -> None:
-        super().__init__()
-        self.explorer, self._heading = explorer, title
-        self.text = PageText(self.lines)
-        self._scroll = VerticalScroll(self.text)
-        self.stoppable = False
-
-    def lines(self, width: int) -> list[Line]:
-        raise NotImplementedError
-
-    def compose(self) -> ComposeResult:
-        self._scroll.border_title = content(f" {self._heading} ", self.explorer.theme)
-        yield self._scroll
-        yield KeyFooter(self.explorer.theme)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return (action == "stop") == self.stoppable
-
-    def on_key(self, event: events.Key) -> None:
-        event.stop()
-        if self.stoppable:
-            self.action_stop()
-        elif event.character == self.OPENER:
-            self.dismiss()
-
-    def action_close(self) -> None:
-        self.dismiss()
-
-    def action_stop(self) -> None:
-        """For a page whose work can be cut short."""
-
-    def action_scroll(self, where: str) -> None:
-        # A key that was typed ahead must find the page laid out.
-        self.call_after_refresh(getattr(self._scroll, f"scroll_{where}"), animate=False)
 
 
 class HelpPage(Page):
-    OPENER = "?"
-
     def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer, "Help")
+        super().__init__(explorer.theme, "Help", "?")
+        self.explorer = explorer
 
     def lines(self, width: int) -> list[Line]:
         explorer = self.explorer
@@ -105,8 +46,9 @@ class HelpPage(Page):
 class WorkedOutPage(Page):
     """A page whose content comes from the worker."""
 
-    def __init__(self, explorer: Explorer, worker: Worker, title: str) -> None:
-        super().__init__(explorer, title)
+    def __init__(self, explorer: Explorer, worker: Worker, title: str, opener: str) -> None:
+        super().__init__(explorer.theme, title, opener)
+        self.explorer = explorer
         self.concept, self.request = explorer.session.concept, explorer.session.request_job()
         self.progress: float | None = None
         self.problem = ""
@@ -138,12 +80,22 @@ class WorkedOutPage(Page):
 
 
 class ExplainPage(WorkedOutPage):
-    OPENER = "e"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *Page.BINDINGS[:-1],
+        Binding("w", "write('usual')", "save the usual code", priority=True),
+        Binding("W", "write('scene')", "save this scene's", priority=True),
+        QUIT,
+    ]
 
     def __init__(self, explorer: Explorer, worker: Worker) -> None:
         self._sections: list[Section] = []
         session = explorer.session
-        super().__init__(explorer, worker, f"{TABS[session.tab]}, {session.scenario.name}")
+        super().__init__(explorer, worker, f"{TABS[session.tab]}, {session.scenario.name}", "e")
+        self._notice = Notice(explorer)
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield self._notice
 
     def work(self, tick: Tick) -> None:
         self._sections = explanation(self.concept, self.request(tick), tick)
@@ -154,11 +106,33 @@ class ExplainPage(WorkedOutPage):
             return [progress_bar("Working", self.progress, width, theme)]
         return wrapped(self.problem, width, theme) or explain_text(self._sections, width, theme)
 
+    async def before_input(self, event: events.Event) -> None:
+        """A key that is typed ahead must find the code there."""
+        while getattr(event, "key", "") in ("w", "W") and self.job:
+            await asyncio.sleep(QUICK_SECONDS)
+        self._tell("")
+
+    def _tell(self, notice: str) -> None:
+        self.explorer.notice = notice
+        self._notice.redraw()
+
+    def action_write(self, which: str) -> None:
+        heading = RECIPE if which == "usual" else EXACT
+        lines = next((s.parts for s in self._sections if s.heading == heading), None)
+        if lines is None:
+            self._tell("This page has no such code.")
+            return
+        path = unused_path(Path(f"regtui_{self.concept.name}_{which}.py").absolute())
+        try:
+            path.write_text("\n".join(lines) + "\n", "utf-8")
+        except OSError as error:
+            self._tell(f"Nothing was saved: {cannot_write(path, error)}.")
+        else:
+            self._tell(f"Saved. Run it with: {shlex.join([sys.executable, str(path)])}")
+
 
 class LuckPage(WorkedOutPage):
     """The spread over many seeds, drawn as the results come in."""
-
-    OPENER = "m"
 
     def __init__(self, explorer: Explorer, worker: Worker) -> None:
         self._runs: list[luck.Run] = []
@@ -166,7 +140,7 @@ class LuckPage(WorkedOutPage):
             explorer.session.settings[SEED],
             explorer.session.scenario.luck,
         )
-        super().__init__(explorer, worker, "Is it luck?")
+        super().__init__(explorer, worker, "Is it luck?", "m")
         self.stoppable = True
 
     def work(self, tick: Tick) -> None:
