@@ -9,7 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from regtui.data.audit import audit
 from regtui.data.audit.copies import first_copies
-from regtui.data.audit.scoring import MOST_ROWS, Task, forward_splits, scored
+from regtui.data.audit.scoring import MOST_ROWS, forward_splits, scored
+from regtui.data.audit.task import Task
 from regtui.data.tables.table import Selection
 from regtui.errors import InputError
 from tests.made_tables import table_of

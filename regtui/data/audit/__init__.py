@@ -10,9 +10,10 @@ from regtui.data.audit.copies import Copies, NearCopies, copies, near_copies
 from regtui.data.audit.given_split import GivenSplit, given_split
 from regtui.data.audit.order import Order, order
 from regtui.data.audit.partings import Parting, groups_of, times_of
-from regtui.data.audit.scoring import FOLDS, MOST_ROWS, scored
-from regtui.data.audit.series import timelines
+from regtui.data.audit.scoring import MOST_ROWS, scored
 from regtui.data.audit.suspects import Lineup, lineup
+from regtui.data.audit.task import FOLDS
+from regtui.data.audit.timelines import timelines
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick, silent, stage
 from regtui.engine.validation.scores import Score

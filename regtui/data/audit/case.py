@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regtui.data.audit.fingerprints import first_copies, later_copies
-from regtui.data.audit.scoring import MOST_COLUMNS, Task, task_of
+from regtui.data.audit.task import MOST_COLUMNS, Task, task_of
 from regtui.data.tables.columns import holds_classes, in_safe_units, is_identifier
 from regtui.data.tables.preparation import offered_columns, target_of, unusable
 from regtui.data.tables.table import Column, Selection

@@ -13,18 +13,18 @@ from regtui.data.audit.fingerprints import (
     near_misses,
     repeated,
 )
+from regtui.data.audit.learners import linear
 from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
 from regtui.data.audit.scoring import (
-    FOLDS,
     MOST_ROWS,
     ScorePair,
     clearly_above,
-    linear,
     sample_of_clusters,
     scored,
     with_and_without_twins,
 )
 from regtui.data.audit.stacking import in_one_spelling
+from regtui.data.audit.task import FOLDS
 from regtui.engine.arrays import Indices, Vector
 from regtui.engine.progress import Tick
 
@@ -32,11 +32,16 @@ FEWEST_THAT_MATTER = 3
 """One or two repeats turn up in sound tables, such as iris."""
 _FEWEST_NEAR = 6
 """Near copies are found by their odds, and a sound table may have a handful."""
+_MANY = 0.2
+"""With few columns no one pair is beyond doubt, but sound tables stay under this share."""
 _RARE, _COMMON = 0.005, 0.08
 """Copies under the first share of rows move no score. Over the second they hide over a tenth
 of a memoriser's errors, even if it makes too few for that to show."""
 _HIDES_ERROR = 0.03
 """Between those shares, this is what copies of 2% of the rows hide."""
+_REPEATS_A_MISS = (0.25, 2)
+"""Repeats by chance for each near miss: a tenth in iris, where misses are rare, and up to one in
+surveys where most rows have a near miss. These allow twice that."""
 _MOST_IN_A_SET = 4
 
 
@@ -70,6 +75,8 @@ class NearCopies:
     count: int
     """As many as `rows` or, if a sample was searched, an estimate for the whole table."""
     scores: ScorePair | None
+    sure: bool
+    """False if rows that merely cluster could look the same."""
     leaks: bool
 
 
@@ -92,7 +99,9 @@ def _too_few_values(columns: Sequence[Vector], firsts: Indices, rng: np.random.G
 
 def _as_many_nearly(columns: Sequence[Vector], firsts: Indices) -> bool:
     """Shuffling misses the chance that comes from related answers. Near misses do not."""
-    return repeated(firsts) <= 2 * near_misses(columns)
+    misses = near_misses(columns)
+    crowding = misses / len(np.unique(firsts))
+    return repeated(firsts) <= misses * float(np.clip(2.5 * crowding, *_REPEATS_A_MISS))
 
 
 def copies(case: AuditedTable, rng: np.random.Generator) -> Copies:
@@ -124,9 +133,9 @@ def _copies(case: AuditedTable, ignored: tuple[str, ...], rng: np.random.Generat
 
 
 def _large_sets(firsts: Indices) -> bool:
-    """Whether most rows have many twins, as in a table of a few categories. 1-NN then learns
+    """Whether rows tend to have many twins, as in a table of a few categories. 1-NN then learns
     each combination from its twins, fairly."""
-    return bool(np.median(np.bincount(firsts)[firsts]) > _MOST_IN_A_SET)
+    return bool(np.mean(np.bincount(firsts)[firsts]) > _MOST_IN_A_SET)
 
 
 def _twin_scores(case: AuditedTable, firsts: Indices, rng: np.random.Generator) -> ScorePair | None:
@@ -143,7 +152,8 @@ def near_copies(
     columns = thinned(case.features)
     sample = neighbourhoods(columns, distinct, rng)
     points = points_of([*columns, case.target], sample, case.target if case.classes else None)
-    firsts, sources = close_twins(points, tick)
+    twins = close_twins(points, tick)
+    firsts, sources = twins.firsts, twins.nearest
     made = later_copies(firsts)
     mixes, ends = between_others(points, rng, tick)
     # A few of SMOTE's rows fall right beside another, so the commoner kind names the finding.
@@ -161,5 +171,8 @@ def near_copies(
         kept = sample_of_clusters(firsts, rng)
         scores = with_and_without_twins(case.task(sample[kept]), firsts[kept], rng)
     count = round(len(made) * len(distinct) / len(sample))
-    leaks = count >= _FEWEST_NEAR and harmful(count, len(distinct), scores)
-    return NearCopies(sample[made], sample[sources[made]], mixed, count, scores, leaks)
+    sure = (count >= _FEWEST_NEAR and (mixed or twins.beyond_doubt)) or count >= _MANY * len(
+        distinct
+    )
+    leaks = sure and harmful(count, len(distinct), scores)
+    return NearCopies(sample[made], sample[sources[made]], mixed, count, scores, sure, leaks)

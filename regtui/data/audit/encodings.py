@@ -9,7 +9,6 @@ import numpy as np
 
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.roles import Key
-from regtui.data.audit.scoring import MOST_ROWS
 from regtui.data.audit.skill import correlation, mean_lookup_skill, places, r_squared
 from regtui.data.tables.columns import filled, is_whole
 from regtui.data.tables.table import Column
@@ -30,6 +29,7 @@ In another unit the match must be exact, since a balanced experiment can come do
 _MOST_SMOOTHING = 300
 """In rows. Recipes for target encoding use from 1 to about this many."""
 _ODDS_AGAINST_LUCK = 10_000
+_PROBED, _PAIRS = 20_000, 100
 _FEWEST_GROUPS, _MOST_KEYS, _FINE_TARGET = 8, 20, 30
 
 
@@ -56,27 +56,35 @@ def encodings(case: AuditedTable, keys: Sequence[Key], tick: Tick) -> dict[str, 
     labels = np.unique(filled(y))[: _MOST_KEYS if case.classes else 0]
     shares = [np.where(np.isnan(y), y, y == label) for label in labels]
     outcomes = shares if case.target.kind == "word" or len(shares) == 2 else [y, *shares]
+    probes = {key: key.pairs(case.labelled[:_PROBED]) for key in keys}
+    probes = {
+        key: pairs[:, y[pairs[0]] != y[pairs[1]]][:, :_PAIRS] for key, pairs in probes.items()
+    }
     for done, column in enumerate(case.candidates):
         tick(done, len(case.candidates))
         if column.kind == "number":
-            tried = (_encoding(column, o, keys, len(case.candidates)) for o in outcomes)
+            tried = (_encoding(column, o, probes, len(case.candidates)) for o in outcomes)
             if encoding := next(filter(None, tried), None):
                 found[column.name] = encoding
     return found
 
 
-def _encoding(column: Column, targets: Vector, keys: Sequence[Key], rivals: int) -> Encoding | None:
+def _encoding(
+    column: Column, targets: Vector, probes: dict[Key, Indices], rivals: int
+) -> Encoding | None:
+    """`probes` holds, for each key, some pairs of rows that share a group but not a target."""
     known = np.isfinite(column.values) & np.isfinite(targets)
     x, y = column.values[known], targets[known]
     if len(x) < 2 * _FEWEST_GROUPS:
         return None
-    keys = [key for key in keys if key.column.name != column.name]
-    fit = correlation(x, y) ** 2
-    # Trying every key is slow on a large table, so there the column must have the target's mean.
-    if fit < _RELABELLED and (len(x) <= MOST_ROWS or abs(x.mean() - y.mean()) < y.std() / 10):
-        for key in keys:
-            if count := _leaves_one_out(x, y, key, known):
-                return Encoding(column.name, "leave-one-out mean", key.column.name, count, 1.0)
+    keys, fit = [key for key in probes if key.column.name != column.name], correlation(x, y) ** 2
+    for key in keys if fit < _RELABELLED else ():
+        together = np.diff(column.values[probes[key]], axis=0) * np.diff(
+            targets[probes[key]], axis=0
+        )
+        opposed = (together < 0).sum() > 10 * (together > 0).sum()
+        if opposed and (count := _leaves_one_out(x, y, key, known)):
+            return Encoding(column.name, "leave-one-out mean", key.column.name, count, 1.0)
     if fit < _WEAKEST:
         return None
     fixing = [key for key in reversed(keys) if key.fixes(column.values)]

@@ -8,8 +8,10 @@ import numpy as np
 
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.gaps import divergence
-from regtui.data.audit.scoring import MOST_ROWS, Task, linear, predicted
+from regtui.data.audit.learners import linear
+from regtui.data.audit.scoring import MOST_ROWS, predicted
 from regtui.data.audit.skill import places, ranks
+from regtui.data.audit.task import Task
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.progress import Tick

@@ -15,6 +15,8 @@ from regtui.engine.progress import Tick, silent
 _SPARE_ROWS = 8
 _MOST_FORMULAS = 6
 _MOST_TO_PAIR = 20
+_ROWS_TO_PAIR, _MOST_PAIRED_TERMS = 30, 5
+"""With fewer rows or more terms, some mix of products fits any smooth series."""
 _HOLDS_IN = 0.95
 _LOOSEST = 1e-3
 """However coarse the digits, a formula leaves no more of the target's variance than this."""
@@ -71,8 +73,9 @@ def _attempts(terms: list[Term], goal: Term) -> Iterator[Formula | None]:
         yield _search(zeroed, goal)
     # Logs turn products, ratios and powers into sums.
     yield _search([_log(term) for term in terms], _log(goal), powers=True)
-    if len(terms) <= _MOST_TO_PAIR:
-        yield _search([*terms, *(_product(a, b) for a, b in combinations(terms, 2))], goal)
+    if len(terms) <= _MOST_TO_PAIR and len(goal.values) >= _ROWS_TO_PAIR:
+        paired = _search([*terms, *(_product(a, b) for a, b in combinations(terms, 2))], goal)
+        yield paired if paired and len(paired.terms) <= _MOST_PAIRED_TERMS else None
 
 
 def _term(column: Column, coarsest: int) -> Term:

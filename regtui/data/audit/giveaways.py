@@ -134,8 +134,10 @@ def _from_target(pair: Pair) -> Iterator[tuple[Rule, float]]:
     y, count = pair.target.values[rows], int(bins.max()) + 1
     if count > _MOST_PIECES or len(rows) < 0.9 * len(pair.column.values):
         return
-    if pair.beats_luck(bins):
-        words = pair.target.kind == "word"
+    words = pair.target.kind == "word"
+    # Finding the best cuts is slow, and pointless if the bin keeps changing as the target rises.
+    changes = np.count_nonzero(np.diff(bins[np.lexsort((bins, y))]))
+    if changes <= count + len(rows) / 4 and pair.beats_luck(bins):
         yield (
             "binned",
             skill.vote_lookup_skill(y, bins) if words else skill.cut_skill(y, bins, count),

@@ -5,12 +5,13 @@ next with a chance of r^(m·j), however dense the points are (Facco et al. 2017 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from regtui.data.audit.fingerprints import first_copies
-from regtui.data.audit.scoring import task_of
 from regtui.data.audit.skill import places
+from regtui.data.audit.task import task_of
 from regtui.data.tables.columns import varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
@@ -32,6 +33,15 @@ _ANGLES = (0.03, 0.01, 0.001)
 _ENDS_TRIED = 3
 _FEWEST_MIXED = 5
 _FEWEST_DIMENSIONS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Twins:
+    firsts: Indices
+    """For each point, the first of its near twins, or itself."""
+    nearest: Indices
+    beyond_doubt: bool = False
+    """Whether most of the twins would stand out even if each were the only one."""
 
 
 def points_of(columns: Sequence[Column], rows: Indices, labels: Column | None = None) -> Matrix:
@@ -60,12 +70,11 @@ def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Gene
     return rows[np.unique(np.argpartition(distances, _AROUND_EACH)[:, :_AROUND_EACH])]
 
 
-def close_twins(points: Matrix, tick: Tick) -> tuple[Indices, Indices]:
-    """For each point, the first of its near twins, and its nearest twin. Both may be itself."""
+def close_twins(points: Matrix, tick: Tick) -> Twins:
     firsts, nearest = np.arange(len(points)), np.arange(len(points))
     rows = _distinct(points)
     if len(rows) < _FEWEST_ROWS:
-        return firsts, nearest
+        return Twins(firsts, nearest)
     x = points[rows]
     neighbours, distances = _nearest(x, tick)
     ratios = distances[:, :_MOST_TWINS] / distances[:, 1 : _MOST_TWINS + 1]
@@ -74,11 +83,13 @@ def close_twins(points: Matrix, tick: Tick) -> tuple[Indices, Indices]:
     ratios = np.where(tight & (ratios < _WIDEST_RATIO), ratios, 1.0)
     twins = ratios.argmin(axis=1) + 1
     dimensions = np.minimum(_dimensions(distances), _telling_columns(x, neighbours[:, 0]))
-    found = np.flatnonzero(_discoveries(ratios.min(axis=1) ** dimensions))
+    chances = ratios.min(axis=1) ** dimensions
+    found = np.flatnonzero(_discoveries(chances))
     linked = np.arange(_NEIGHBOURS) < twins[found, None]
     firsts[rows] = rows[_joined(len(x), found.repeat(twins[found]), neighbours[found][linked])]
     nearest[rows] = rows[neighbours[:, 0]]
-    return firsts, nearest
+    sure = 2 * np.sum(chances[found] < _FALSE_SHARE / len(x)) > len(found)
+    return Twins(firsts, nearest, bool(sure))
 
 
 def _distinct(points: Matrix) -> Indices:
@@ -154,9 +165,14 @@ def between_others(points: Matrix, rng: np.random.Generator, tick: Tick) -> tupl
     rows, none = _distinct(points), np.array([], np.intp)
     x = points[rows]
     # On a grid, such as whole-number answers, three points are often in line. A mix is off it.
-    own_values = sum(np.bincount(place)[place] == 1 for place in map(places, x.T))
-    tried = np.flatnonzero(own_values >= _FEWEST_DIMENSIONS)
+    own = np.column_stack([np.bincount(place)[place] == 1 for place in map(places, x.T)])
+    tried = np.flatnonzero(own.sum(axis=1) >= _FEWEST_DIMENSIONS)
     if len(x) < _FEWEST_ROWS or len(tried) < _FEWEST_MIXED:
+        return none, none
+    # One quantity in three columns is a line already.
+    fine = x[np.ix_(tried[:_AT_ONCE], own[tried].mean(axis=0) >= 0.5)]
+    spreads = np.linalg.svd(fine - fine.mean(axis=0), compute_uv=False)
+    if np.sum(spreads > _ANGLES[0] * spreads.max(initial=0)) < _FEWEST_DIMENSIONS:
         return none, none
     tried = rng.permutation(tried)
     bends, ends = [], []

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regtui.data.audit.case import AuditedTable
-from regtui.data.audit.scoring import FOLDS, ROWS_IN_A_RUN, ScorePair, sample_of_clusters, scored
+from regtui.data.audit.scoring import ROWS_IN_A_RUN, ScorePair, sample_of_clusters, scored
 from regtui.data.audit.skill import correlation, is_sorted, ranks
+from regtui.data.audit.task import FOLDS
 from regtui.engine.arrays import Indices
 from regtui.engine.validation.splits import in_turn
 

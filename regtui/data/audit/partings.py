@@ -2,33 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from regtui.data.audit.case import AuditedTable, in_safe_unit, thinned
+from regtui.data.audit.learners import Learner, blend, drifting, linear, memoriser, recognising
 from regtui.data.audit.nearness import points_of
 from regtui.data.audit.roles import Clock, Key
 from regtui.data.audit.scoring import (
-    FOLDS,
     ROWS_IN_A_RUN,
-    Learner,
     ScorePair,
-    Splits,
-    Task,
-    blend,
     clearly_above,
-    drifting,
     forward_splits,
-    linear,
-    memoriser,
     sample_of_clusters,
     scored,
 )
 from regtui.data.audit.skill import correlation, places, ranks
+from regtui.data.audit.task import FOLDS, Splits, Task
 from regtui.data.tables.columns import filled, varies
 from regtui.data.tables.table import Column
-from regtui.engine.arrays import Indices, Vector
+from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.progress import Tick
 from regtui.engine.validation.scores import Score
 from regtui.engine.validation.splits import group_folds, in_turn
@@ -44,8 +38,13 @@ MANY_GROUPS = 15
 """Up to this many may still be a category, such as the month, so they are only a check."""
 _ALIKE = 0.1
 """Two rows of one group must correlate this much, in the target and in the features."""
+_STEADY = 0.1
+"""A trait, such as height, has under this share of its variance within groups."""
 _MEASURED = 0.6
 """A number that the other columns predict with this R² measures something, and names nobody."""
+_PAST_LUCK = 2.5
+"""In standard errors. It only decides what is worth scoring."""
+_LARGE = 5000
 _MOST_PAIRS, _MOST_SCREENED, _MOST_GROUPS, _MOST_CLOCKS = 1000, 12, 3, 2
 
 
@@ -57,7 +56,7 @@ class Parting:
     distinct: int
     missing: int
     scores: ScorePair
-    """By 1-NN or, for a time that only a drifting model shows, by that."""
+    """By 1-NN or, if that shows no drop, by a model that follows the group or the time."""
     lower: bool
     """Whether the honest score is clearly the lower."""
     best: ScorePair
@@ -101,14 +100,14 @@ def _likely_groups(
 ) -> Iterator[Key]:
     """The few keys worth scoring: those whose rows are most alike in target and features."""
     rows, screened = rng.permutation(rows), []
-    y = case.target.values if case.classes else _ranked(case.target.values)
+    y = case.target.values if case.classes else ranks(np.nan_to_num(case.target.values))
     for done, key in enumerate(keys):
         tick(done, len(keys))
         if len(np.unique(filled(key.column.values))) >= _FEWEST_GROUPS:
-            pairs = _pairs(key.groups, rows)
+            pairs = key.pairs(rows)
             if len(pairs[0]) >= _FEWEST_GROUPS:
                 likeness = _likeness(y[pairs[0]], y[pairs[1]], case.classes)
-                if likeness >= max(_ALIKE, 2.5 / len(pairs[0]) ** 0.5):
+                if likeness >= max(_ALIKE, _PAST_LUCK / len(pairs[0]) ** 0.5):
                     screened.append((likeness, key, pairs))
     ranked = []
     for likeness, key, pairs in sorted(screened, key=lambda found: -found[0])[:_MOST_SCREENED]:
@@ -123,16 +122,6 @@ def _likely_groups(
         if alike >= _ALIKE and not _is_measured(case, key, rows, rng):
             ranked.append((likeness * alike + _names_many(key.column), key))
     yield from (key for _, key in sorted(ranked, key=lambda found: -found[0])[:_MOST_GROUPS])
-
-
-def _ranked(values: Vector) -> Vector:
-    return ranks(np.nan_to_num(values))
-
-
-def _pairs(groups: Indices, rows: Indices) -> Indices:
-    """Two rows of row numbers: each row of a group above the next row of that group."""
-    order = rows[np.argsort(groups[rows], kind="stable")]
-    return np.stack([order[:-1], order[1:]])[:, np.diff(groups[order]) == 0]
 
 
 def _likeness(first: Vector, second: Vector, classes: bool) -> float:
@@ -165,9 +154,24 @@ def _by_group(case: AuditedTable, key: Key, rows: Indices, rng: np.random.Genera
     rows = rows[sample_of_clusters(key.groups[rows], rng)]
     task, groups = case.without([key.column.name]).task(rows), key.groups[rows]
     whole = list(in_turn(group_folds(groups, min(FOLDS, len(np.unique(groups))), rng)))
-    trials = [(task, model) for model in (memoriser, linear, blend)]
-    parting = _parting(case, key.column, trials, 1, [task.shuffled(rng)], whole)
+    trials: list[tuple[Task, Learner]] = [(task, model) for model in (memoriser, linear, blend)]
+    shuffled, traits, recognises = task.shuffled(rng), _traits(task, key.groups[rows]), False
+    # Among many columns that vary from visit to visit, 1-NN overlooks the few that do not.
+    if traits.any() and not traits.all():
+        model = partial(recognising, traits)
+        recognises = clearly_above(scored(task, shuffled, model), scored(task, shuffled, linear))
+        if recognises:
+            trials.insert(1, (task, model))
+    parting = _parting(case, key.column, trials, 1 + recognises, [shuffled], whole)
     return replace(parting, certain=parting.named or _names_many(key.column))
+
+
+def _traits(task: Task, groups: Indices) -> Mask:
+    """The features that hardly change within a group."""
+    order = np.argsort(groups, kind="stable")
+    steps = np.diff(task.features[order], axis=0)[np.diff(groups[order]) == 0]
+    within = (steps**2).sum(axis=0) / (2 * max(len(steps), 1))
+    return np.asarray(within < _STEADY * task.features.var(axis=0))
 
 
 def _names_many(column: Column) -> bool:
@@ -195,13 +199,23 @@ def times_of(
         alike = [other for other in left if _same_order(clock.column, other.column)]
         left = [other for other in left if other not in alike]
         is_named = clock.column.name == named
-        if not (is_named or varies(clock.column.values[rows])):
+        if not (is_named or _worth_scoring(case, clock.column, rows)):
             continue
         parting = _by_time(case, clock.column, case.labelled if is_named else rows, rng)
         names = tuple(other.column.name for other in alike)
         if is_named or (parting.lower and parting.harm >= _HARMLESS):
             found.append(replace(parting, certain=clock.calendar, alike=names))
     return found
+
+
+def _worth_scoring(case: AuditedTable, clock: Column, rows: Indices) -> bool:
+    """In a large table, even a slight drift makes neighbours in time alike in their target."""
+    rows = rows[np.isfinite(clock.values[rows])]
+    if len(rows) <= _LARGE or not varies(clock.values[rows]):
+        return varies(clock.values[rows])
+    y = case.target.values[rows[np.argsort(clock.values[rows], kind="stable")]]
+    y = y if case.classes else ranks(y)
+    return bool(_likeness(y[:-1], y[1:], case.classes) >= _PAST_LUCK / len(y) ** 0.5)
 
 
 def _same_order(first: Column, second: Column) -> bool:

@@ -32,6 +32,11 @@ class Key:
     def count(self) -> int:
         return int(self.groups.max()) + 1
 
+    def pairs(self, rows: Indices) -> Indices:
+        """Two rows of row numbers: each of these rows above the next one in its group."""
+        order = rows[np.argsort(self.groups[rows], kind="stable")]
+        return np.stack([order[:-1], order[1:]])[:, np.diff(self.groups[order]) == 0]
+
     def fixes(self, values: Vector) -> bool:
         """Whether the rows of each group all have the same one of these values."""
         example = np.empty(self.count)

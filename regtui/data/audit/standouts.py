@@ -9,7 +9,8 @@ import numpy as np
 
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.giveaways import Giveaway
-from regtui.data.audit.scoring import MOST_ROWS, even_handed, memoriser, predicted
+from regtui.data.audit.learners import even_handed, memoriser
+from regtui.data.audit.scoring import MOST_ROWS, predicted
 from regtui.data.audit.skill import balanced_skill, correlation, r_squared
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Vector

@@ -11,12 +11,16 @@ from regtui.data.audit.flags import Flag, flags
 from regtui.data.audit.formulas import Formula, formulas
 from regtui.data.audit.gaps import MOSTLY_ZERO, Telltale, outcome_bands, telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Pair, giveaway
+from regtui.data.audit.learners import linear, memoriser
 from regtui.data.audit.near_sums import NearSum, near_sum
 from regtui.data.audit.roles import Key
-from regtui.data.audit.scoring import MOST_COLUMNS, MOST_ROWS, best_score, linear, memoriser, turns
-from regtui.data.audit.series import Timeline, Window, shares_a_trend, windows
+from regtui.data.audit.scoring import MOST_ROWS, best_score, turns
 from regtui.data.audit.skill import is_sorted
 from regtui.data.audit.standouts import STRONG, Standout, standouts
+from regtui.data.audit.task import MOST_COLUMNS
+from regtui.data.audit.timelines import Timeline
+from regtui.data.audit.trends import shares_a_trend
+from regtui.data.audit.windows import Window, windows
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices
 from regtui.engine.progress import Tick, stage

@@ -21,8 +21,9 @@ from regtui.controls import SEED
 from regtui.data.audit import Audit, audit
 from regtui.data.audit.nearness import MOST_SEARCHED
 from regtui.data.audit.partings import Parting
-from regtui.data.audit.scoring import MOST_COLUMNS, MOST_ROWS
+from regtui.data.audit.scoring import MOST_ROWS
 from regtui.data.audit.suspects import MOST_IN_FORMULAS
+from regtui.data.audit.task import MOST_COLUMNS
 from regtui.data.tables.table import Selection
 from regtui.engine.progress import Tick
 from regtui.scene import Axis, Bar, Bars, Cell, Figure, Prose, Role, Table, Tone, Verdict, View

@@ -84,6 +84,8 @@ def _near_copies(audit: Audit, near: NearCopies) -> Finding:
     count = counted(near.count, "row")
     count = count if near.count == len(near.rows) else f"About {count}"
     level, why = _weighed(audit, near.count, near.leaks)
+    if level == "check" and not (near.sure or audit.split):
+        why = "Rows that merely cluster can look like this too."
     if near.mixed:
         return Finding(
             level,

@@ -15,9 +15,9 @@ from regtui.data.audit.gaps import Telltale
 from regtui.data.audit.giveaways import EXACT, Giveaway, Rule
 from regtui.data.audit.near_sums import NearSum
 from regtui.data.audit.partings import MANY_GROUPS
-from regtui.data.audit.series import Window
 from regtui.data.audit.standouts import Standout
 from regtui.data.audit.suspects import Evidence, Suspect
+from regtui.data.audit.windows import Window
 from regtui.data.tables.columns import filled, spelled
 from regtui.engine.arrays import Vector
 from regtui.spelling import counted, percent, shortened
@@ -46,11 +46,13 @@ def suspect_findings(audit: Audit) -> Iterator[Finding]:
             f"Only earlier values of {target} go into {listed(lineup.lags)}. That is fair, as "
             "long as those values are known by the time you must predict.",
         )
-    if lineup.trends:
+    # Nobody needs telling that a date has a trend.
+    table = audit.case.selection.table
+    if trends := [name for name in lineup.trends if table.find(name).kind != "date"]:
         yield Finding(
             "ok",
-            f"Only a trend: {listed(lineup.trends, 1)}",
-            f"{target} shares a trend with {listed(lineup.trends)}, but not the small changes "
+            f"Only a trend: {listed(trends, 1)}",
+            f"{target} shares a trend with {listed(trends)}, but not the small changes "
             "from one row to the next. Any two growing things do that, so it is no leak.",
         )
     if not lineup.suspects:
