@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from regtui.data.audit import audit
-from regtui.data.audit.copies import first_copies
+from regtui.data.audit.fingerprints import first_copies
 from regtui.data.audit.scoring import MOST_ROWS, forward_splits, scored
 from regtui.data.audit.task import Task
 from regtui.data.tables.table import Selection
@@ -66,23 +66,23 @@ def test_rows_of_few_values_repeat_by_chance():
 def test_shared_rows_match_by_column_name_and_by_the_text_of_words(names):
     cells = taken(np.arange(199, 129, -1), names)
     test = table_of(**{name.upper(): values for name, values in cells.items()})
-    assert audited(taken(slice(150)), test=test).shared.exact == 20
+    assert audited(taken(slice(150)), test=test).split.shared.exact == 20
 
 
 def test_shared_rows_flatter_the_test_score():
-    scores = audited(taken(slice(150)), test=table_of(**taken(slice(100, 200)))).shared.scores
+    scores = audited(taken(slice(150)), test=table_of(**taken(slice(100, 200)))).split.shared.scores
     assert scores.leaky.value == pytest.approx((50 + 50 * scores.honest.value) / 100)
 
 
 def test_a_code_matches_whether_it_was_read_as_a_word_or_a_number():
     train = {**taken(slice(20)), "code": ["17", "A5"] * 10}
     test = table_of(**taken([0, 2]), code=[17, 18])
-    assert audited(train, test=test).shared.twins.tolist() == [0, -1]
+    assert audited(train, test=test).split.shared.twins.tolist() == [0, -1]
 
 
 def test_an_empty_target_column_in_the_test_table_is_not_compared():
     test = table_of(**{**taken([3, 4]), "y": [np.nan, np.nan]})
-    assert audited(CELLS, test=test).shared.exact == 2
+    assert audited(CELLS, test=test).split.shared.exact == 2
 
 
 def test_only_a_sorted_target_follows_the_row_order():
@@ -92,7 +92,7 @@ def test_only_a_sorted_target_follows_the_row_order():
 
 @pytest.mark.parametrize("count", [100, MOST_ROWS * 2])
 def test_a_split_by_subject_takes_a_memoriser_back_to_guessing(count):
-    group = audited(subjects(count, 5), group="who").group
+    group = audited(subjects(count, 5), group="who").groups[0]
     assert group.leaks
     assert group.scores.leaky.value > 0.95
     assert 0.35 < group.scores.honest.value < 0.65
@@ -101,7 +101,7 @@ def test_a_split_by_subject_takes_a_memoriser_back_to_guessing(count):
 def test_meaningless_groups_and_times_do_not_leak():
     cells = {**CELLS, "y": CELLS["a"] + CELLS["b"], "who": np.arange(200) % 20, "t": range(200)}
     result = audited(cells, group="who", time="t")
-    assert not (result.group.leaks or result.time.leaks)
+    assert not (result.groups[0].lower or result.times[0].lower)
 
 
 @pytest.mark.parametrize("days", [300, MOST_ROWS * 5])
@@ -109,7 +109,7 @@ def test_a_random_walk_leaks_through_time(days):
     rng = np.random.default_rng(4)
     order = rng.permutation(days)
     cells = {"t": order, "y": np.cumsum(rng.normal(size=days))[order]}
-    time = audited(cells, time="t").time
+    time = audited(cells, time="t").times[0]
     assert time.leaks
     assert time.scores.leaky.value > 0.9
 

@@ -42,7 +42,8 @@ _HIDES_ERROR = 0.03
 _REPEATS_A_MISS = (0.25, 2)
 """Repeats by chance for each near miss: a tenth in iris, where misses are rare, and up to one in
 surveys where most rows have a near miss. These allow twice that."""
-_MOST_IN_A_SET = 4
+_MOST_IN_A_SET, _CLEAR_DROP = 4, 0.04
+"""Coarse rows count as copied only if their sets are small, and cost this much of the score."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +126,7 @@ def _copies(case: AuditedTable, ignored: tuple[str, ...], rng: np.random.Generat
     # Coarse rows may have been copied too. Twins by chance would not let 1-NN beat a sound model.
     alike = first_copies([c.values for c in compared if c.name != case.target.name])
     scores = _twin_scores(case, alike, rng)
-    if scores is None or not clearly_above(scores.leaky, scores.honest):
+    if scores is None or scores.drop < max(_CLEAR_DROP, scores.leaky.luck_with(scores.honest)):
         return Copies(exact, firsts, ignored)
     task = case.task(rng.permutation(case.labelled)[:MOST_ROWS])
     copied = clearly_above(scores.leaky, scored(task, task.shuffled(rng), linear))

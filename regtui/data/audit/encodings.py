@@ -63,7 +63,10 @@ def encodings(case: AuditedTable, keys: Sequence[Key], tick: Tick) -> dict[str, 
     for done, column in enumerate(case.candidates):
         tick(done, len(case.candidates))
         if column.kind == "number":
-            tried = (_encoding(column, o, probes, len(case.candidates)) for o in outcomes)
+            # A share of a class lies from 0 to 1. Trying only those saves a pass for each class.
+            is_share = not ((column.values < 0) | (column.values > 1)).any()
+            wanted = outcomes if is_share else outcomes[:1]
+            tried = (_encoding(column, o, probes, len(case.candidates)) for o in wanted)
             if encoding := next(filter(None, tried), None):
                 found[column.name] = encoding
     return found

@@ -25,10 +25,11 @@ _WIDE = 0.4
 """A yes-or-no column on this much of one class, and almost no other, is worth a look even where
 the other columns do as well."""
 _TAILS = (0.1, 0.2, 0.3, 0.5)
-_WIDEST = 0.7
-"""Nearly any value marks an outcome that is commoner than this."""
+_ABOUT_HALF, _WIDEST = 0.55, 0.7
+"""Nearly any value marks an outcome that is commoner than the second."""
 _ODDS_AGAINST_LUCK = 10_000
 _FAR_BETTER = 4
+"""How many times the flag's misses the other columns must make, on as many rows."""
 _MOST_TRIED = 4
 
 
@@ -43,6 +44,8 @@ class Flag:
     outcomes: Vector
     covers: float
     """The share of that outcome's rows that it marks."""
+    decisive: bool
+    """Whether it is a yes-or-no column that marks a class with at most half the rows."""
     rival_hits: int
     """The hits among as many rows that the other columns pick."""
 
@@ -53,6 +56,10 @@ class Flag:
     @property
     def wide(self) -> bool:
         return self.covers >= _WIDE
+
+    @property
+    def leaks(self) -> bool:
+        return self.decisive and self.wide and self.far_better
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +101,8 @@ def flags(
         said, order = predicted(task, task.shuffled(rng), linear)
         rival_hits = int(mark.outcome[order[np.argsort(-said)[:count]]].sum())
         values, covers = np.unique(targets[mark.outcome]), hits / mark.outcome.sum()
-        flag = Flag(mark.column.name, mark.value, count, hits, values, covers, rival_hits)
+        decisive = bool(case.classes and mark.of_two and mark.outcome.mean() <= _ABOUT_HALF)
+        flag = Flag(mark.column.name, mark.value, count, hits, values, covers, decisive, rival_hits)
         if flag.far_better or (case.classes and flag.wide and mark.of_two):
             yield flag
 

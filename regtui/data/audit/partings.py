@@ -180,7 +180,8 @@ def _names_many(column: Column) -> bool:
     values, sizes = np.unique(filled(column.values), return_counts=True)
     if len(values) < MANY_GROUPS or column.kind == "word":
         return len(values) >= MANY_GROUPS
-    return bool(len(values) >= 0.8 * (np.ptp(values) + 1) or sizes.std() <= 0.6 * sizes.mean())
+    serial = len(values) >= 0.8 * (np.ptp(values) + 1) and sizes.max() <= 10 * np.median(sizes)
+    return bool(serial or sizes.std() <= 0.6 * sizes.mean())
 
 
 def times_of(

@@ -170,7 +170,7 @@ def _near_misses(
     columns = [column for column in case.candidates if column.name not in settled]
     for flag in flags(case, columns, rows, rng, tick):
         settled.add(flag.column)
-        yield Suspect((flag.column,), flag, case.classes and flag.wide and flag.far_better)
+        yield Suspect((flag.column,), flag, flag.leaks)
     dates = {column.name for column in case.candidates if column.kind == "date"}
     for standout in standouts(case, found.alone, settled | dates, rows, rng, tick):
         yield Suspect((standout.column,), standout, standout.leaks)

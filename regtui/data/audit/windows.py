@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from regtui.data.audit.case import AuditedTable
+from regtui.data.audit.fingerprints import first_copies
 from regtui.data.audit.skill import correlation
 from regtui.data.audit.timelines import Timeline
 from regtui.data.audit.trends import lingers, misses_of
@@ -68,7 +69,8 @@ def _windows(
     else:
         return
     around, rows = around[whole], timeline.rows[whole]
-    if not varies(around[:, reach]):
+    # A target that seldom changes has few different windows, and those fit anything.
+    if len(np.unique(first_copies(list(around.T)))) < _ROWS_A_WEIGHT * len(steps):
         return
     around = (around - around.mean()) / around.std()
     if _unexplained(around[:, :reach], around[:, reach]) <= _EXACT:
@@ -102,12 +104,12 @@ def _made_from(
                 (n for n, error in enumerate(errors) if error <= 1.5 * every[place]), reach
             )
             yield Window(column.name, timeline, ahead, float(1 - every[place]))
-        # The past explains it better than the present does, and the rest adds little.
-        elif past[place] <= min(_NEARLY_ALL, present[place] / 2, 1.25 * every[place]):
-            # What is left must be noise, or next to nothing. Another smooth series leaves itself.
-            slight = past[place] <= _ROUNDED * present[place]
-            if slight or not lingers(misses_of(around[:, :reach], x[:, place])):
-                yield Window(column.name, timeline, -1, float(1 - past[place]))
+        # The past explains it all, or better than the present does and with only noise left.
+        elif past[place] <= _ROUNDED * present[place] or (
+            past[place] <= min(_NEARLY_ALL, present[place] / 2, 1.25 * every[place])
+            and not lingers(misses_of(around[:, :reach], x[:, place]))
+        ):
+            yield Window(column.name, timeline, -1, float(1 - past[place]))
 
 
 def _unexplained(inputs: Matrix, x: Matrix) -> Vector:
