@@ -240,9 +240,8 @@ def test_a_cut_inside_one_day_still_puts_the_test_after_training():
 def test_a_leak_is_found_in_the_last_of_many_columns():
     x = rng().normal(size=(220, 63))
     cells = {f"x{k}": values for k, values in enumerate(x[1:])}
-    assert audited({**cells, "made": x[0] + NOISE[0, :63] / 50, "y": x[0]}).lineup.flagged == [
-        "made"
-    ]
+    cells |= {"made": x[0] + NOISE[0, :63] / 50, "y": x[0]}
+    assert audited(cells).lineup.flagged == ["made"]
 
 
 def test_progress_never_falls_and_a_tick_can_cancel():

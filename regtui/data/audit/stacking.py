@@ -45,6 +45,8 @@ def _joined(top: Column, bottom: Column, spelling: Callable[[str], str]) -> Colu
         return Column(top.name, "word", np.concatenate(parts), tuple(places))
     if top.kind == "word" and not np.isfinite(bottom.values).any():
         return Column(top.name, "word", np.concatenate([top.values, bottom.values]), top.words)
+    if top.kind == bottom.kind == "date":
+        return Column(top.name, "date", np.concatenate([top.values, bottom.values]))
     # Codes such as 113 and A5 may be read as words in one file and as numbers in the other.
     return Column(top.name, "number", np.concatenate([_as_numbers(top), _as_numbers(bottom)]))
 

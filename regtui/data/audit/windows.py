@@ -20,6 +20,8 @@ _REACHES = (31, 14, 7, 3, 1)
 """How many rows back and ahead to look: a month of days, or as many as the table allows."""
 _LONGEST_MEAN = 400
 """A plain rolling mean is looked for further: over a year of days."""
+_SLOW = 0.1
+"""The variance of a slow column's steps, beside its own. For noise it is 2."""
 _ROWS_A_WEIGHT, _MOST_FITS = 4, 30
 _NEARLY_ALL = 0.05
 """A rolling mean of the target leaves nothing. An honest driver leaves far more than this."""
@@ -50,7 +52,7 @@ def windows(case: AuditedTable, lines: Sequence[Timeline], tick: Tick) -> dict[s
     numbers = [column for column in case.candidates if column.kind == "number"]
     for done, timeline in enumerate(lines):
         tick(done, len(lines))
-        means = (_long_mean(case.target.values, column, timeline) for column in numbers)
+        means = (_running_mean(case.target.values, column, timeline) for column in numbers)
         found = {mean.column: mean for mean in means if mean} | found
         left = [column for column in numbers if column.name not in found]
         found |= {window.column: window for window in _windows(case, timeline, left, tick)}
@@ -118,23 +120,44 @@ def _unexplained(inputs: Matrix, x: Matrix) -> Vector:
     return np.asarray(np.maximum((misses_of(inputs, x) ** 2).sum(axis=0) / spare_rows, _EXACT))
 
 
-def _long_mean(targets: Vector, column: Column, timeline: Timeline) -> Window | None:
-    """A rolling mean changes by the target that enters it, less the one that leaves."""
-    x = timeline.shifted(column.values, 0)
-    steps = x - timeline.shifted(column.values, -1)
-    known = np.isfinite(steps)
-    if known.sum() < _REACHES[0] or steps[known].var() >= _NEARLY_ALL * x[known].var():
+def _running_mean(targets: Vector, column: Column, timeline: Timeline) -> Window | None:
+    """A mean that reaches further than the window does. It moves little from row to row."""
+    x, before = (timeline.shifted(column.values, step) for step in (0, -1))
+    known = np.isfinite(x - before)
+    if known.sum() < _REACHES[0] or not varies((x - before)[known]):
         return None
+    if (x - before)[known].var() >= _SLOW * x[known].var():
+        return None
+    found = _fading(targets, x, before, timeline) or _rolling(targets, x - before, timeline)
+    return Window(column.name, timeline, *found) if found else None
+
+
+def _fading(
+    targets: Vector, x: Vector, before: Vector, timeline: Timeline
+) -> tuple[int, float] | None:
+    """An exponential mean moves by a share of the gap between its last value and one target."""
+    fits = dict.fromkeys((-1, 0), 0.0)
+    for ahead in fits:
+        gap = timeline.shifted(targets, ahead) - before
+        known = np.isfinite(gap + x)
+        if known.sum() >= _REACHES[0]:
+            fits[ahead] = correlation(gap[known], (x - before)[known]) ** 2
+    best, other = sorted(fits, key=lambda ahead: -fits[ahead])
+    # A series that merely grows fits both about equally.
+    left, rival = 1 - fits[best], 1 - fits[other]
+    return (best, fits[best]) if left <= min(_NEARLY_ALL, rival / 4) else None
+
+
+def _rolling(targets: Vector, steps: Vector, timeline: Timeline) -> tuple[int, float] | None:
+    """A rolling mean moves by the target that enters it, less the one that leaves."""
     jolts = np.nan_to_num(np.diff(steps)), np.nan_to_num(np.diff(targets[timeline.rows]))
-    reach = min(_LONGEST_MEAN, len(x) // 2)
+    reach = min(_LONGEST_MEAN, len(steps) // 2)
     # How well the column's jolts match the target's, from `reach` rows back to as many ahead.
     matches = np.correlate(np.pad(jolts[1], reach), jolts[0], "valid")
     enters, leaves = int(matches.argmax()) - reach, int(matches.argmin()) - reach
     change = timeline.shifted(targets, enters) - timeline.shifted(targets, leaves)
-    known &= np.isfinite(change)
+    known = np.isfinite(steps + change)
     if enters - leaves < _REACHES[1] or known.sum() < _REACHES[0]:
         return None
     fit = correlation(steps[known], change[known]) ** 2
-    if fit < 1 - _NEARLY_ALL:
-        return None
-    return Window(column.name, timeline, enters, fit)
+    return (enters, fit) if fit >= 1 - _NEARLY_ALL else None

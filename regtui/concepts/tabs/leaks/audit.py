@@ -1,5 +1,6 @@
 """The audit: which of this tab's leaks does the user's own table have?"""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,7 +32,7 @@ from regtui.spelling import counted, shortened
 
 _ROLES = {"leak": Role.BAD, "check": Role.FIRST, "ok": Role.GOOD, "ask": Role.PLAIN}
 _BEST_SHOWN = 10
-_FINDINGS_A_VIEW = 100
+_FINDINGS_A_VIEW = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +135,13 @@ class TableAudit(Study):
 
     def _code(self) -> Prose:
         finding, title = self.findings[self.chosen], f"Code that fixes finding {self.chosen + 1}"
-        return Prose("code", title, finding.code or ["This finding needs no code."])
+        lines: list[Cell] = [*(finding.code or ["This finding needs no code."])]
+        if remedy := finding.remedy:
+            flags = shlex.join(
+                word for name in remedy.columns for word in (f"--{remedy.role}", name)
+            )
+            lines.append((f"# In regtui, press F or add {flags}", Role.FAINT))
+        return Prose("code", title, lines)
 
     def _glance(self) -> Table:
         rows: list[list[Cell]] = [
@@ -170,6 +177,8 @@ class TableAudit(Study):
             lines.append(f"Left out as you asked: {listed(self.selection.excluded, 10)}.")
         if unlabelled := len(table) - len(case.labelled):
             lines.append(f"Rows with no target, which count only as copies: {unlabelled:,}.")
+        if self.audit.lineup.names and (self.audit.groups or self.audit.times):
+            lines.append("Splits by group or time are scored without the suspects.")
         if self.audit.copies.beyond_chance:
             lines.append("Repeated rows count once in the search for suspects.")
         if case.rescaled:
@@ -180,13 +189,12 @@ class TableAudit(Study):
         return Prose("about", "About your table", lines)
 
     def _in_full(self) -> list[Prose]:
-        texts = [f"{place}. {text}" for place, text in enumerate(self.report.texts, 1)]
-        return [
-            Prose(
-                f"report-{page}", "Every finding in full", texts[start : start + _FINDINGS_A_VIEW]
-            )
-            for page, start in enumerate(range(0, len(texts), _FINDINGS_A_VIEW), 1)
-        ]
+        pages: dict[int, list[Cell]] = {}
+        for place, (finding, text) in enumerate(zip(self.findings, self.report.texts, strict=True)):
+            page = pages.setdefault(place // _FINDINGS_A_VIEW + 1, [])
+            page.append(f"{place + 1}. {text}")
+            page += [(line, Role.FAINT) for line in finding.code if finding.level != "ok"]
+        return [Prose(f"report-{n}", "Every finding in full", page) for n, page in pages.items()]
 
     def verdict(self) -> Verdict:
         leaks, checks = (

@@ -50,13 +50,14 @@ def shift_back(name: str, rows: int, time: Column | None, group: str) -> list[st
 
 def _as_time(column: Column, frame: str) -> str:
     values = f"{frame}[{column.name!r}]"
-    return f"pd.to_datetime({values}, format='mixed')" if column.kind == "date" else values
+    return f"pd.to_datetime({values})" if column.kind == "date" else values
 
 
 def _sorted_by(time: Column) -> list[str]:
     return [
         f"when = {_as_time(time, 'table')}",
-        "table = table.loc[when.dropna().sort_values(kind='stable').index]",
+        "in_order = when.dropna().sort_values(kind='stable')",
+        "table = table.loc[in_order.index]",
     ]
 
 

@@ -140,7 +140,7 @@ def _given_times(audit: Audit, split: GivenSplit, time: Parting) -> Finding:
     if sides is None:
         return _not_in_test(time)
     column = audit.case.selection.table.find(time.column)
-    end, start = spelled(column, sides[0].max()), spelled(column, sides[1].min())
+    end, start = (spelled(split.both[time.column], t) for t in (sides[0].max(), sides[1].min()))
     evidence = f"By {name}, training ends at {end} and the test starts at {start}."
     if split.test_after_train(time.column):
         return Finding("ok", "Your test follows training", evidence, "", scores)

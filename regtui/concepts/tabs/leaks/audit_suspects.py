@@ -47,8 +47,9 @@ def suspect_findings(audit: Audit) -> Iterator[Finding]:
             "long as those values are known by the time you must predict.",
         )
     # Nobody needs telling that a date has a trend.
-    table = audit.case.selection.table
-    if trends := [name for name in lineup.trends if table.find(name).kind != "date"]:
+    dates = [column.name for column in audit.case.candidates if column.kind == "date"]
+    unsaid = {*dates, *audit.case.identifiers, *lineup.flagged}
+    if trends := [name for name in lineup.trends if name not in unsaid]:
         yield Finding(
             "ok",
             f"Only a trend: {listed(trends, 1)}",
