@@ -14,7 +14,13 @@ from regtui.data.audit.fingerprints import (
     repeated,
 )
 from regtui.data.audit.learners import linear
-from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
+from regtui.data.audit.nearness import (
+    between_others,
+    close_twins,
+    kinds_of,
+    neighbourhoods,
+    points_of,
+)
 from regtui.data.audit.scoring import (
     MOST_ROWS,
     ScorePair,
@@ -150,10 +156,12 @@ def near_copies(
     case: AuditedTable, distinct: Indices, rng: np.random.Generator, tick: Tick
 ) -> NearCopies | None:
     """Search these rows, of which no two are equal."""
-    columns = thinned(case.features)
+    if not (columns := thinned(case.features)):
+        return None
     sample = neighbourhoods(columns, distinct, rng)
-    points = points_of([*columns, case.target], sample, case.target if case.classes else None)
-    twins = close_twins(points, tick)
+    labels = [case.target] if case.classes else []
+    points = points_of(columns if labels else [*columns, case.target], sample)
+    twins = close_twins(points, kinds_of(columns, labels, sample), tick)
     firsts, sources = twins.firsts, twins.nearest
     made = later_copies(firsts)
     mixes, ends = between_others(points, rng, tick)

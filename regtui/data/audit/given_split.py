@@ -9,7 +9,13 @@ from regtui.data.audit.case import AuditedTable, in_safe_unit, thinned
 from regtui.data.audit.copies import FEWEST_THAT_MATTER, coincide, harmful
 from regtui.data.audit.digits import SINGLE_PRECISION, rounding
 from regtui.data.audit.fingerprints import first_copies
-from regtui.data.audit.nearness import between_others, close_twins, neighbourhoods, points_of
+from regtui.data.audit.nearness import (
+    between_others,
+    close_twins,
+    kinds_of,
+    neighbourhoods,
+    points_of,
+)
 from regtui.data.audit.scoring import MOST_ROWS, ScorePair, scored
 from regtui.data.audit.stacking import stacked
 from regtui.data.audit.task import task_of
@@ -176,7 +182,7 @@ def _near_matches(
     rows = neighbourhoods(columns, np.r_[:size, size + np.flatnonzero(twins < 0)], rng)
     points = points_of(columns, rows)
     # Training rows come first, so the first of a test row's twins is one of them if any is.
-    made, sources = rows, rows[close_twins(points, tick).firsts]
+    made, sources = rows, rows[close_twins(points, kinds_of(columns, [], rows), tick).firsts]
     mixes, ends = between_others(points, rng, tick)
     made, sources = np.r_[made, rows[mixes], rows[ends]], np.r_[sources, rows[ends], rows[mixes]]
     across: Mask = (made >= size) & (sources < size)

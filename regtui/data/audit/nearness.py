@@ -15,6 +15,7 @@ from regtui.data.audit.task import task_of
 from regtui.data.tables.columns import varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
+from regtui.engine.models.scaling import standardiser
 from regtui.engine.progress import Tick
 
 MOST_SEARCHED = 5000
@@ -44,16 +45,19 @@ class Twins:
     """Whether most of the twins would stand out even if each were the only one."""
 
 
-def points_of(columns: Sequence[Column], rows: Indices, labels: Column | None = None) -> Matrix:
-    """These rows as points: numbers standardised, and words and `labels` as 0 or 1 each."""
-    numbers = [c for c in columns if c.kind != "word" and c is not labels]
-    words = [Column(c.name, "word", c.values, c.words) for c in columns if c.kind == "word"]
-    x = task_of(numbers, columns[0], False, rows).features
-    x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
-    parts = [x, task_of(words, columns[0], False, rows).features]
-    if labels is not None and labels.kind != "word":
-        parts.append(labels.values[rows, None] == np.unique(labels.values[rows]))
-    return np.hstack(parts)
+def points_of(columns: Sequence[Column], rows: Indices) -> Matrix:
+    """These rows as points: their numbers, standardised.
+
+    Words are left out. A change of word is a jump, beside which any two rows would look close.
+    """
+    x = task_of([c for c in columns if c.kind != "word"], columns[0], False, rows).features
+    return standardiser(x)(x)
+
+
+def kinds_of(columns: Sequence[Column], labels: Sequence[Column], rows: Indices) -> Indices:
+    """For each of these rows, the first that has the same words and labels."""
+    telling = [*(column for column in columns if column.kind == "word"), *labels]
+    return first_copies([np.zeros(len(rows)), *(column.values[rows] for column in telling)])
 
 
 def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Generator) -> Indices:
@@ -70,9 +74,10 @@ def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Gene
     return rows[np.unique(np.argpartition(distances, _AROUND_EACH)[:, :_AROUND_EACH])]
 
 
-def close_twins(points: Matrix, tick: Tick) -> Twins:
+def close_twins(points: Matrix, kinds: Indices, tick: Tick) -> Twins:
+    """Twins must also be of one kind: the same words, and the same class."""
     firsts, nearest = np.arange(len(points)), np.arange(len(points))
-    rows = _distinct(points)
+    rows = _distinct(np.column_stack([points, kinds]))
     if len(rows) < _FEWEST_ROWS:
         return Twins(firsts, nearest)
     x = points[rows]
@@ -80,6 +85,9 @@ def close_twins(points: Matrix, tick: Tick) -> Twins:
     ratios = distances[:, :_MOST_TWINS] / distances[:, 1 : _MOST_TWINS + 1]
     # Two outliers may be near each other only beside their distance from all the rest.
     tight = distances[:, :_MOST_TWINS] < _WIDEST_RATIO * np.median(distances[:, -1])
+    tight &= np.logical_and.accumulate(kinds[rows][neighbours] == kinds[rows, None], axis=1)[
+        :, :_MOST_TWINS
+    ]
     ratios = np.where(tight & (ratios < _WIDEST_RATIO), ratios, 1.0)
     twins = ratios.argmin(axis=1) + 1
     dimensions = np.minimum(_dimensions(distances), _telling_columns(x, neighbours[:, 0]))

@@ -8,7 +8,6 @@ import numpy as np
 
 from regtui.data.audit.case import AuditedTable, in_safe_unit, thinned
 from regtui.data.audit.learners import Learner, blend, drifting, linear, memoriser, recognising
-from regtui.data.audit.nearness import points_of
 from regtui.data.audit.roles import Clock, Key
 from regtui.data.audit.scoring import (
     ROWS_IN_A_RUN,
@@ -23,6 +22,7 @@ from regtui.data.audit.task import FOLDS, Splits, Task
 from regtui.data.tables.columns import filled, varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Vector
+from regtui.engine.models.scaling import standardiser
 from regtui.engine.progress import Tick
 from regtui.engine.validation.scores import Score
 from regtui.engine.validation.splits import group_folds, in_turn
@@ -116,7 +116,8 @@ def _likely_groups(
         if not columns:
             continue
         kept = rng.permutation(len(pairs[0]))[:_MOST_PAIRS]
-        first, second = np.split(points_of(columns, np.concatenate(pairs[:, kept])), 2)
+        x = case.task(np.concatenate(pairs[:, kept]), columns).features
+        first, second = np.split(standardiser(x)(x), 2)
         spread = np.var(np.vstack([first, second]), axis=0).sum() or 1.0
         alike = 1 - ((first - second) ** 2).sum(axis=1).mean() / (2 * spread)
         if alike >= _ALIKE and not _is_measured(case, key, rows, rng):
