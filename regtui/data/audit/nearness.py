@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regtui.data.audit.fingerprints import first_copies
+from regtui.data.audit.fingerprints import first_copies, later_copies
 from regtui.data.audit.skill import places
 from regtui.data.audit.task import task_of
 from regtui.data.tables.columns import varies
@@ -76,6 +76,21 @@ def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Gene
 
 def close_twins(points: Matrix, kinds: Indices, tick: Tick) -> Twins:
     """Twins must also be of one kind: the same words, and the same class."""
+    twins = _twins(points, kinds, tick)
+    large = np.flatnonzero(np.bincount(kinds) >= _FEWEST_ROWS)
+    if len(later_copies(twins.firsts)) or len(large) < 2:
+        return twins
+    # Among coarse numbers, rows of other kinds crowd in between twins. So try each kind alone.
+    firsts, nearest = np.arange(len(points)), np.arange(len(points))
+    for kind in large:
+        rows = np.flatnonzero(kinds == kind)
+        alone = _twins(points[rows], kinds[rows], tick)
+        firsts[rows], nearest[rows] = rows[alone.firsts], rows[alone.nearest]
+    # That is many more tries, so a few twins prove nothing.
+    return Twins(firsts, nearest) if len(later_copies(firsts)) >= _MANY * len(points) else twins
+
+
+def _twins(points: Matrix, kinds: Indices, tick: Tick) -> Twins:
     firsts, nearest = np.arange(len(points)), np.arange(len(points))
     rows = _distinct(np.column_stack([points, kinds]))
     if len(rows) < _FEWEST_ROWS:
