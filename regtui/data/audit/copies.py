@@ -180,8 +180,7 @@ def near_copies(
         kept = sample_of_clusters(firsts, rng)
         scores = with_and_without_twins(case.task(sample[kept]), firsts[kept], rng)
     count = round(len(made) * len(distinct) / len(sample))
-    sure = (count >= _FEWEST_NEAR and (mixed or twins.beyond_doubt)) or count >= _MANY * len(
-        distinct
-    )
+    many = count >= _MANY * len(distinct)
+    sure = many or (count >= _FEWEST_NEAR and (mixed or twins.beyond_doubt))
     leaks = sure and harmful(count, len(distinct), scores)
     return NearCopies(sample[made], sample[sources[made]], mixed, count, scores, sure, leaks)

@@ -12,6 +12,7 @@ from regtui.data.tables.table import Column
 from regtui.engine.arrays import Matrix, Vector
 
 _EXPLAINS = 0.9
+"""With less, the part that is missing is about a third or more of the target's spread."""
 _ABOUT_ONE = 0.3
 """Noise in a part shrinks its fitted weight, by about this much where the sum explains 0.9."""
 _AS_GOOD = 1.15

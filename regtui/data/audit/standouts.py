@@ -19,8 +19,8 @@ from regtui.engine.progress import Tick
 STRONG = 0.7
 """The best honest column of diabetes, prostate, wine quality and Titanic stays under 0.6."""
 _VERY_STRONG, _CLOSE_COPY = 0.8, 0.9
-"""The less a column looks like a copy, the better it must be. Of 400 teaching tables, many have
-an honest main cause between 0.7 and 0.8."""
+"""The less a column looks like a copy, the better it must be. Between 0.7 and 0.8 lie honest
+main causes, such as a basketball player's position for his height."""
 _BETTER, _FAR_BETTER = 1.5, 3
 """How many times the column's error the others must leave. For petal width in iris it is 1."""
 _SOME = 0.2

@@ -219,7 +219,7 @@ class TableAudit(Study):
                 f"Scores, skills and formulas use a seeded sample of up to {MOST_ROWS:,} rows."
             )
         if len(case.labelled) > MOST_SEARCHED:
-            notes.append("Near copies are counted in a sample, and scaled up to the whole table.")
+            notes.append("Near copies are looked for in a sample, so their number is an estimate.")
         if len(case.features) > MOST_COLUMNS:
             notes.append(
                 f"Every column is tested alone, but scores use a sample of {MOST_COLUMNS} of the "
