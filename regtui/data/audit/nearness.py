@@ -1,19 +1,21 @@
 """Rows that lie far closer to other rows than chance allows.
 
 Among points scattered in m dimensions, the j-th neighbour is under r times as far away as the
-next with a chance of r^(m·j), however dense the points are (Facco et al. 2017 use j = 1).
+next with a chance of r^(m·j), however dense the points are.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from regtui.data.audit.fingerprints import first_copies
-from regtui.data.audit.scoring import task_of
+from regtui.data.audit.fingerprints import first_copies, later_copies
 from regtui.data.audit.skill import places
+from regtui.data.audit.task import task_of
 from regtui.data.tables.columns import varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices, Mask, Matrix, Vector
+from regtui.engine.models.scaling import standardiser
 from regtui.engine.progress import Tick
 
 MOST_SEARCHED = 5000
@@ -25,7 +27,9 @@ _FEWEST_ROWS = 30
 _WIDEST_RATIO = 1 / 3
 """Noise of a tenth of each column's spread gives a ratio of about a quarter."""
 _FALSE_SHARE = 0.05
+"""About this share of the twins that are found may be chance."""
 _MANY, _BEYOND_DOUBT = 0.1, 1e-4
+"""With these, 7 of 400 real teaching tables show any near copies."""
 _RARE_VALUE = 3
 _ANGLES = (0.03, 0.01, 0.001)
 """How far from straight, in radians, rounding to three, four or five digits leaves a line."""
@@ -34,16 +38,28 @@ _FEWEST_MIXED = 5
 _FEWEST_DIMENSIONS = 3
 
 
-def points_of(columns: Sequence[Column], rows: Indices, labels: Column | None = None) -> Matrix:
-    """These rows as points: numbers standardised, and words and `labels` as 0 or 1 each."""
-    numbers = [c for c in columns if c.kind != "word" and c is not labels]
-    words = [Column(c.name, "word", c.values, c.words) for c in columns if c.kind == "word"]
-    x = task_of(numbers, columns[0], False, rows).features
-    x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
-    parts = [x, task_of(words, columns[0], False, rows).features]
-    if labels is not None and labels.kind != "word":
-        parts.append(labels.values[rows, None] == np.unique(labels.values[rows]))
-    return np.hstack(parts)
+@dataclass(frozen=True, eq=False)
+class Twins:
+    firsts: Indices
+    """For each point, the first of its near twins, or itself."""
+    nearest: Indices
+    beyond_doubt: bool = False
+    """Whether most of the twins would stand out even if each were the only one."""
+
+
+def points_of(columns: Sequence[Column], rows: Indices) -> Matrix:
+    """These rows as points: their numbers, standardised.
+
+    Words are left out. A change of word is a jump, beside which any two rows would look close.
+    """
+    x = task_of([c for c in columns if c.kind != "word"], columns[0], False, rows).features
+    return standardiser(x)(x)
+
+
+def kinds_of(columns: Sequence[Column], labels: Sequence[Column], rows: Indices) -> Indices:
+    """For each of these rows, the first that has the same words and labels."""
+    telling = [*(column for column in columns if column.kind == "word"), *labels]
+    return first_copies([np.zeros(len(rows)), *(column.values[rows] for column in telling)])
 
 
 def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Generator) -> Indices:
@@ -60,25 +76,45 @@ def neighbourhoods(columns: Sequence[Column], rows: Indices, rng: np.random.Gene
     return rows[np.unique(np.argpartition(distances, _AROUND_EACH)[:, :_AROUND_EACH])]
 
 
-def close_twins(points: Matrix, tick: Tick) -> tuple[Indices, Indices]:
-    """For each point, the first of its near twins, and its nearest twin. Both may be itself."""
+def close_twins(points: Matrix, kinds: Indices, tick: Tick) -> Twins:
+    """Twins must also be of one kind: the same words, and the same class."""
+    twins = _twins(points, kinds, tick)
+    large = np.flatnonzero(np.bincount(kinds) >= _FEWEST_ROWS)
+    if len(later_copies(twins.firsts)) or len(large) < 2:
+        return twins
+    # Among coarse numbers, rows of other kinds crowd in between twins. So try each kind alone.
     firsts, nearest = np.arange(len(points)), np.arange(len(points))
-    rows = _distinct(points)
+    for kind in large:
+        rows = np.flatnonzero(kinds == kind)
+        alone = _twins(points[rows], kinds[rows], tick)
+        firsts[rows], nearest[rows] = rows[alone.firsts], rows[alone.nearest]
+    # That is many more tries, so a few twins prove nothing.
+    return Twins(firsts, nearest) if len(later_copies(firsts)) >= _MANY * len(points) else twins
+
+
+def _twins(points: Matrix, kinds: Indices, tick: Tick) -> Twins:
+    firsts, nearest = np.arange(len(points)), np.arange(len(points))
+    rows = _distinct(np.column_stack([points, kinds]))
     if len(rows) < _FEWEST_ROWS:
-        return firsts, nearest
+        return Twins(firsts, nearest)
     x = points[rows]
     neighbours, distances = _nearest(x, tick)
     ratios = distances[:, :_MOST_TWINS] / distances[:, 1 : _MOST_TWINS + 1]
     # Two outliers may be near each other only beside their distance from all the rest.
     tight = distances[:, :_MOST_TWINS] < _WIDEST_RATIO * np.median(distances[:, -1])
+    tight &= np.logical_and.accumulate(kinds[rows][neighbours] == kinds[rows, None], axis=1)[
+        :, :_MOST_TWINS
+    ]
     ratios = np.where(tight & (ratios < _WIDEST_RATIO), ratios, 1.0)
     twins = ratios.argmin(axis=1) + 1
     dimensions = np.minimum(_dimensions(distances), _telling_columns(x, neighbours[:, 0]))
-    found = np.flatnonzero(_discoveries(ratios.min(axis=1) ** dimensions))
+    chances = ratios.min(axis=1) ** dimensions
+    found = np.flatnonzero(_discoveries(chances))
     linked = np.arange(_NEIGHBOURS) < twins[found, None]
     firsts[rows] = rows[_joined(len(x), found.repeat(twins[found]), neighbours[found][linked])]
     nearest[rows] = rows[neighbours[:, 0]]
-    return firsts, nearest
+    sure = 2 * np.sum(chances[found] < _FALSE_SHARE / len(x)) > len(found)
+    return Twins(firsts, nearest, bool(sure))
 
 
 def _distinct(points: Matrix) -> Indices:
@@ -154,9 +190,14 @@ def between_others(points: Matrix, rng: np.random.Generator, tick: Tick) -> tupl
     rows, none = _distinct(points), np.array([], np.intp)
     x = points[rows]
     # On a grid, such as whole-number answers, three points are often in line. A mix is off it.
-    own_values = sum(np.bincount(place)[place] == 1 for place in map(places, x.T))
-    tried = np.flatnonzero(own_values >= _FEWEST_DIMENSIONS)
+    own = np.column_stack([np.bincount(place)[place] == 1 for place in map(places, x.T)])
+    tried = np.flatnonzero(own.sum(axis=1) >= _FEWEST_DIMENSIONS)
     if len(x) < _FEWEST_ROWS or len(tried) < _FEWEST_MIXED:
+        return none, none
+    # One quantity in three columns is a line already.
+    fine = x[np.ix_(tried[:_AT_ONCE], own[tried].mean(axis=0) >= 0.5)]
+    spreads = np.linalg.svd(fine - fine.mean(axis=0), compute_uv=False)
+    if np.sum(spreads > _ANGLES[0] * spreads.max(initial=0)) < _FEWEST_DIMENSIONS:
         return none, none
     tried = rng.permutation(tried)
     bends, ends = [], []
