@@ -13,7 +13,7 @@ from regtui.engine.progress import Interrupted
 from regtui.errors import InputError
 from regtui.practice import checker, folder
 from regtui.practice.catalogue import Exercise, exercise_named, exercises
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 from regtui.render.lines import plain, wrapped
 from regtui.render.theme import Theme
 from regtui.spelling import counted
@@ -84,7 +84,7 @@ def _news(written: list[Exercise], place: Path) -> str:
     return f"Wrote {names} into {place}." if written else ""
 
 
-def _check_all(place: Path) -> dict[Exercise, Outcome]:
+def _check_all(place: Path) -> dict[Exercise, CheckOutcome]:
     leaving = threading.Event()
 
     def give_up_if_leaving(done: int, total: int) -> None:
@@ -105,7 +105,7 @@ def _check_all(place: Path) -> dict[Exercise, Outcome]:
     return results
 
 
-def _entry(exercise: Exercise, outcome: Outcome) -> dict[str, object]:
+def _entry(exercise: Exercise, outcome: CheckOutcome) -> dict[str, object]:
     return {
         "name": exercise.name,
         "solved": outcome.solved,
@@ -120,7 +120,9 @@ def _say(text: str, theme: Theme, indent: int = 0) -> None:
         print(plain(wrapped(text, console.text_width(), theme, indent)))
 
 
-def _print_report(results: dict[Exercise, Outcome], news: str, place: str, theme: Theme) -> None:
+def _print_report(
+    results: dict[Exercise, CheckOutcome], news: str, place: str, theme: Theme
+) -> None:
     _say(news, theme)
     for exercise, outcome in results.items():
         state = "solved" if outcome.solved else "to do "

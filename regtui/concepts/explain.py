@@ -38,6 +38,7 @@ def command(concept: Concept, request: Request) -> str:
         roles += [("test", chosen.test.name if chosen.test else "")]
         roles += [("group", chosen.group), ("time", chosen.time)]
         words += [word for flag, value in roles if value for word in (f"--{flag}", value)]
+        words += chosen.table.flags
     for control in concept.resolve(request.settings, request.files)[0]:
         if (value := request.settings[control.name]) != control.default:
             words += [w for item in _items(control, value) for w in (f"--{control.name}", item)]

@@ -10,12 +10,12 @@ Views = Callable[[], Sequence[View]]
 
 
 @runtime_checkable
-class Watched(Protocol):
+class Previewing(Protocol):
     """The tick of a caller who has a screen."""
 
     def preview(self, views: Views) -> None: ...
 
 
 def preview(tick: Tick, views: Views) -> None:
-    if isinstance(tick, Watched):
+    if isinstance(tick, Previewing):
         tick.preview(views)

@@ -19,7 +19,7 @@ import numpy as np
 
 from regtui.practice.catalogue import Exercise
 from regtui.practice.judging import Function, Mistake
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 from regtui.scene import View
 from regtui.spelling import shortened
 
@@ -35,16 +35,18 @@ class Attempt:
         self.right: View = self.judge.chart(_given_copies(solution))
         self.drawing = False
         """Whether the code is being run again, only for its chart."""
-        self._verdict: Outcome | None = None
+        self._verdict: CheckOutcome | None = None
 
-    def judged(self) -> Outcome:
+    def judged(self) -> CheckOutcome:
         function = None
         # Any edit draws other data, so an answer that was pasted in cannot keep up.
         rng = np.random.default_rng(zlib.crc32(self.source))
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             try:
                 function = self._students_function()
-                self._verdict = Outcome(True, self.judge.check(function, rng), right=self.right)
+                self._verdict = CheckOutcome(
+                    True, self.judge.check(function, rng), right=self.right
+                )
             except BaseException as fault:
                 self._verdict = self._failed(fault)
             self.drawing = True
@@ -54,7 +56,7 @@ class Attempt:
                 yours = None
         return replace(self._verdict, yours=yours)
 
-    def stopped(self, why: str, frame: FrameType) -> Outcome:
+    def stopped(self, why: str, frame: FrameType) -> CheckOutcome:
         """The outcome for code that broke a limit while it was at this frame."""
         innermost = self._students_frames(traceback.walk_stack(frame))[:1]
         return self._verdict or self._unsolved(why, innermost[0][1] if innermost else None)
@@ -75,7 +77,7 @@ class Attempt:
             raise Mistake(f"The checker calls {call}, so keep those arguments.") from None
         return _given_copies(function)
 
-    def _failed(self, fault: BaseException) -> Outcome:
+    def _failed(self, fault: BaseException) -> CheckOutcome:
         if isinstance(fault, SyntaxError) and fault.filename in (self.path, None):
             return self._unsolved(f"Python cannot read your file: {fault.msg}.", fault.lineno)
         frames = self._students_frames(traceback.walk_tb(fault.__traceback__))
@@ -101,12 +103,12 @@ class Attempt:
         own = ((f.f_code.co_name, line) for f, line in frames if f.f_code.co_filename == self.path)
         return [(name, line) for name, line in own if name not in helpers]
 
-    def _unsolved(self, message: str, number: int | None) -> Outcome:
+    def _unsolved(self, message: str, number: int | None) -> CheckOutcome:
         lines, line = self.source.splitlines(), None
         if number and number <= len(lines):
             text = lines[number - 1].decode("utf-8-sig", "replace").strip()
             line = number, shortened(text, _LONGEST_LINE)
-        return Outcome(False, message, line, right=self.right)
+        return CheckOutcome(False, message, line, right=self.right)
 
 
 def _given_copies(function: Function) -> Function:

@@ -16,7 +16,7 @@ from pathlib import Path
 import regtui
 from regtui.engine.progress import Tick, silent
 from regtui.practice.catalogue import Exercise
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 
 LONGEST_SECONDS = 20.0
 """A trial ends itself well before this, unless it is stuck inside one call, such as 9**9**9."""
@@ -32,10 +32,10 @@ _ENVIRONMENT = {
 _TRIAL = "import sys; sys.path.append(sys.argv[1]); from regtui.practice.trial import main; main()"
 
 
-def check(exercise: Exercise, folder: Path, tick: Tick = silent) -> Outcome:
+def check(exercise: Exercise, folder: Path, tick: Tick = silent) -> CheckOutcome:
     path = (folder / exercise.file_name).absolute()
     if problem := _why_not_run(exercise, path):
-        return Outcome(False, problem)
+        return CheckOutcome(False, problem)
     with tempfile.TemporaryDirectory(prefix="regtui-") as scratch:
         report, home = Path(scratch, "outcome"), Path(regtui.__file__).parents[1]
         process = subprocess.Popen(
@@ -52,11 +52,13 @@ def check(exercise: Exercise, folder: Path, tick: Tick = silent) -> Outcome:
         finally:
             _kill(process)
         if report.exists():
-            outcome: Outcome = pickle.loads(report.read_bytes())
+            outcome: CheckOutcome = pickle.loads(report.read_bytes())
             return outcome
     if not ended:
-        return Outcome(False, f"Your file was still running after {LONGEST_SECONDS:g} seconds.")
-    return Outcome(False, "Python crashed or quit before your file could be checked.")
+        return CheckOutcome(
+            False, f"Your file was still running after {LONGEST_SECONDS:g} seconds."
+        )
+    return CheckOutcome(False, "Python crashed or quit before your file could be checked.")
 
 
 def _why_not_run(exercise: Exercise, path: Path) -> str:

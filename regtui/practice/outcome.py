@@ -6,7 +6,7 @@ from regtui.scene import View
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class CheckOutcome:
     solved: bool
     message: str
     line: tuple[int, str] | None = None

@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from regtui.practice.attempt import Attempt
 from regtui.practice.catalogue import exercise_on
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 
 # The slowest solution takes under a second. A busy machine stretches only the second limit.
 WORKING_SECONDS, WAITING_SECONDS = 4.0, 12.0
@@ -59,7 +59,7 @@ class Trial(io.TextIOBase):
     def stop(self, why: str, frame: FrameType) -> NoReturn:
         self.end(self.attempt.stopped(why, frame))
 
-    def end(self, outcome: Outcome) -> NoReturn:
+    def end(self, outcome: CheckOutcome) -> NoReturn:
         with self._ending:
             draft = self.report.with_suffix(".draft")
             draft.write_bytes(pickle.dumps(replace(outcome, printed=self.printed)))

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from regtui.practice.catalogue import Exercise, exercises
 from regtui.practice.folder import is_untouched
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 
 
 class Watch:
     def __init__(self, folder: Path) -> None:
         self.folder, self.exercises = folder, exercises()
-        self.outcomes: dict[Exercise, Outcome] = {}
+        self.outcomes: dict[Exercise, CheckOutcome] = {}
         """The latest of each, which stays up while a newer save is checked."""
         self._stamps = {exercise: self._stamp(exercise) for exercise in self.exercises}
         self.touched = {e for e in self.exercises if not is_untouched(folder, e)}
@@ -44,7 +44,7 @@ class Watch:
     def awaits(self, exercise: Exercise) -> bool:
         return exercise not in self._checked
 
-    def record(self, exercise: Exercise, outcome: Outcome) -> None:
+    def record(self, exercise: Exercise, outcome: CheckOutcome) -> None:
         self.outcomes[exercise] = outcome
         self._checked.add(exercise)
 

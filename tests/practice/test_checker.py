@@ -11,7 +11,7 @@ from regtui.cli import practice as command
 from regtui.errors import InputError
 from regtui.practice import checker, folder
 from regtui.practice.catalogue import exercise_named, exercises
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 from regtui.practice.watch import Watch
 
 MSE = exercise_named("mse")
@@ -102,7 +102,7 @@ def test_an_exercise_is_found_as_a_student_would_name_it(typed):
 def test_the_watch_checks_the_current_file_and_then_only_those_that_changed(tmp_path):
     folder.write_missing(tmp_path)
     watch, ridge = Watch(tmp_path), exercise_named("ridge")
-    watch.record(watch.due(), Outcome(False, "no"))
+    watch.record(watch.due(), CheckOutcome(False, "no"))
     assert watch.due() is None
     assert not watch.notice_saves()
     (tmp_path / ridge.file_name).write_text("mine")

@@ -41,7 +41,7 @@ _RANKINGS = {"auc": metrics.roc_auc_score, "average_precision": metrics.average_
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ScoreCurve:
     """A family's scores at each value of its knob. Higher is better: an error has a minus."""
 
     family: Family
@@ -102,7 +102,7 @@ def _prepared(problem: Problem, turn: Turn) -> tuple[Sample, Sample]:
 
 def curve_of(
     problem: Problem, family: Family, turns: Sequence[Turn] = (), *, tick: Tick = silent
-) -> Curve:
+) -> ScoreCurve:
     """Cross-validate every value of the knob."""
     turns, count = turns or problem.turns, len(family.values)
     scores = np.empty((2, len(turns), count))
@@ -116,18 +116,18 @@ def curve_of(
                 scores[0, fold, place] = score_of(problem, seen.y, answers, slice(len(seen)))
                 scores[1, fold, place] = score_of(problem, held.y, answers, slice(len(seen), None))
     rows = float(np.mean([len(train) for train, _ in turns]))
-    return Curve(family, rows, np.nan_to_num(scores[0]).mean(axis=0), summarised(scores[1]))
+    return ScoreCurve(family, rows, np.nan_to_num(scores[0]).mean(axis=0), summarised(scores[1]))
 
 
-def stiffest_first(curve: Curve) -> Curve:
+def stiffest_first(curve: ScoreCurve) -> ScoreCurve:
     """Nothing says which end of a user's knob is the stiff one. It is the end that trains worse."""
     if curve.train[0] <= curve.train[-1]:
         return curve
     family = replace(curve.family, values=curve.family.values[::-1])
-    return Curve(family, curve.rows, curve.train[::-1], summarised(curve.held.first[:, ::-1]))
+    return ScoreCurve(family, curve.rows, curve.train[::-1], summarised(curve.held.first[:, ::-1]))
 
 
-def constant_guess(problem: Problem) -> Curve:
+def constant_guess(problem: Problem) -> ScoreCurve:
     """The mean or the commonest class of the training rows, whatever the features say."""
     if problem.classifies:
         return curve_of(problem, Family("constant", DummyClassifier(), "strategy", ["prior"]))
@@ -149,7 +149,7 @@ def _most_useful_first(problem: Problem, train: Indices) -> Indices:
     return train[np.argsort(rank[places], kind="stable")]
 
 
-def smaller_curves(problem: Problem, family: Family, *, tick: Tick = silent) -> list[Curve]:
+def smaller_curves(problem: Problem, family: Family, *, tick: Tick = silent) -> list[ScoreCurve]:
     """The same curve from a part of each fold's training rows, for each part that can be fitted."""
     curves = []
     for step, share in enumerate(SHARES):

@@ -30,7 +30,7 @@ class OwnModel:
 
 
 @dataclass(frozen=True)
-class Metric:
+class ScoreKind:
     name: str
     label: str
     scoring: str
@@ -44,30 +44,32 @@ class Metric:
 
 
 _FOR_NUMBERS = (
-    Metric("r2", "R²", "r2", "1 is perfect, and 0 is as good as the mean"),
-    Metric("mae", "mean miss", "neg_mean_absolute_error", "the mean size of a miss"),
-    Metric("rmse", "typical miss", "neg_root_mean_squared_error", "the root of the squared error"),
+    ScoreKind("r2", "R²", "r2", "1 is perfect, and 0 is as good as the mean"),
+    ScoreKind("mae", "mean miss", "neg_mean_absolute_error", "the mean size of a miss"),
+    ScoreKind(
+        "rmse", "typical miss", "neg_root_mean_squared_error", "the root of the squared error"
+    ),
 )
 _FOR_CLASSES = (
-    Metric(
+    ScoreKind(
         "balanced_accuracy", "balanced accuracy", "balanced_accuracy", "each class counts alike"
     ),
-    Metric("accuracy", "accuracy", "accuracy", "the share of right labels"),
+    ScoreKind("accuracy", "accuracy", "accuracy", "the share of right labels"),
 )
 _FOR_TWO = (
-    Metric("auc", "AUC", "roc_auc", "1 ranks every row rightly, and 0.5 is a coin"),
-    Metric("average_precision", "average precision", "average_precision", "of the later class"),
+    ScoreKind("auc", "AUC", "roc_auc", "1 ranks every row rightly, and 0.5 is a coin"),
+    ScoreKind("average_precision", "average precision", "average_precision", "of the later class"),
 )
 METRICS = {metric.name: metric for metric in (*_FOR_NUMBERS, *_FOR_TWO, *_FOR_CLASSES)}
 
 
-def is_for_classes(metric: Metric) -> bool:
+def is_for_classes(metric: ScoreKind) -> bool:
     return metric not in _FOR_NUMBERS
 
 
-def metrics_for(target: Column, own: OwnModel | None = None) -> tuple[Metric, ...]:
+def metrics_for(target: Column, own: OwnModel | None = None) -> tuple[ScoreKind, ...]:
     """The usual one comes first. Whole numbers, such as marks, can be taken either way."""
-    metrics: tuple[Metric, ...] = _FOR_NUMBERS
+    metrics: tuple[ScoreKind, ...] = _FOR_NUMBERS
     if holds_classes(target):
         two = len(np.unique(filled(target.values))) == 2
         metrics = (*_FOR_TWO * two, *_FOR_CLASSES, *_FOR_NUMBERS * (target.kind == "number"))

@@ -14,7 +14,7 @@ from sklearn import model_selection
 from regtui.data.tables.columns import filled, in_safe_units, spelled, varies
 from regtui.data.tables.preparation import offered_columns, target_of, unusable
 from regtui.data.tables.table import Column, Selection
-from regtui.data.tuning.kinds import Metric, is_for_classes
+from regtui.data.tuning.kinds import ScoreKind, is_for_classes
 from regtui.engine.arrays import Indices, Matrix, Vector
 from regtui.engine.rows import Sample
 from regtui.errors import InputError
@@ -36,7 +36,7 @@ Turn = tuple[Indices, Indices]
 @dataclass(frozen=True, eq=False)
 class Problem:
     selection: Selection
-    metric: Metric
+    metric: ScoreKind
     seed: int
     features: tuple[Column, ...]
     """Numbers and dates first, and then words."""
@@ -63,7 +63,7 @@ class Problem:
         return sum(column.kind != "word" for column in self.features)
 
 
-def problem_of(selection: Selection, metric: Metric, seed: int) -> Problem:
+def problem_of(selection: Selection, metric: ScoreKind, seed: int) -> Problem:
     table, target, notes = selection.table, target_of(selection), list[str]()
     role = _role(selection, target, notes)
     features = _features(selection, notes)

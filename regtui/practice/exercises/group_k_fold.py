@@ -24,7 +24,7 @@ def _visits(patients: int, rng: np.random.Generator) -> tuple[Sample, Indices]:
     return Sample(usual[patient] + rng.normal(0, 0.1, (len(patient), 4)), ill[patient]), patient
 
 
-class Trial:
+class WatchedFolds:
     """The student's function, run with a model that tells which rows it learnt from and saw."""
 
     def __init__(self, function: Function, rng: np.random.Generator) -> None:
@@ -46,7 +46,7 @@ class Trial:
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
-    trials = [Trial(function, source) for source in (fixed(), rng)]
+    trials = [WatchedFolds(function, source) for source in (fixed(), rng)]
     for trial in trials:
         turns, patient, visits = trial.turns, trial.patient, trial.visits
         require(turns, "You never scored the model that you were given.")
@@ -67,6 +67,6 @@ def check(function: Function, rng: np.random.Generator) -> str:
 
 
 def chart(function: Function) -> View:
-    trial = Trial(function, fixed())
+    trial = WatchedFolds(function, fixed())
     new = nearest_accuracy(trial.visits, _visits(200, np.random.default_rng(1))[0])
     return accuracy_bars("accuracy", {"reported": trial.score, "new patients": new})

@@ -11,7 +11,7 @@ from regtui.scene import View
 _MODELS, _FEATURES, _ROWS = 200, 20, 50
 
 
-class Contest:
+class Guessers:
     """Models that draw a random line through features that say nothing about the label."""
 
     def __init__(self, rng: np.random.Generator) -> None:
@@ -38,7 +38,7 @@ class Contest:
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
-    contests = [Contest(source) for source in (fixed(), rng, rng, rng, rng)]
+    contests = [Guessers(source) for source in (fixed(), rng, rng, rng, rng)]
     for contest in contests:
         best, got = contest.answer(function)
         chosen_on, tested = contest.scores(contest.validation), contest.scores(contest.test)
@@ -69,7 +69,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
 
 
 def chart(function: Function) -> View:
-    contest = Contest(fixed())
+    contest = Guessers(fixed())
     best, score = contest.answer(function)
     new = float(contest.scores(contest.new)[best])
     return accuracy_bars("the winner's accuracy", {"reported": score, "in real use": new})

@@ -9,7 +9,7 @@ from regtui.scene import Axis, Chart, Role, View, several_lines
 _UNITS = 16
 
 
-class Network:
+class SmallNetwork:
     def __init__(self, function: Function, rng: np.random.Generator) -> None:
         self.function, self.rng = function, rng
         self.first = rng.uniform(0.5, 3, (1, _UNITS))
@@ -22,7 +22,7 @@ class Network:
 
 def check(function: Function, rng: np.random.Generator) -> str:
     for source in (fixed(), rng):
-        network, x = Network(function, source), source.uniform(0.5, 1, (2000, 1))
+        network, x = SmallNetwork(function, source), source.uniform(0.5, 1, (2000, 1))
         right = np.tanh(x @ network.first) @ network.second
         used, learning = network.answers(x, False), network.answers(x, True)
         steady = same(used, network.answers(x, False))
@@ -47,7 +47,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
 
 
 def chart(function: Function) -> View:
-    network, x = Network(function, fixed()), np.linspace(-1, 1, 40)
+    network, x = SmallNetwork(function, fixed()), np.linspace(-1, 1, 40)
     answers = [network.answers(x[:, None], False) for _ in range(3)]
     lines = several_lines("", Role.MODEL, x, answers)
     return Chart("answers", "asked three times", Axis(-1, 1, "input"), Axis(-2, 2), [lines])

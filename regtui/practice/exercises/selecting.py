@@ -26,7 +26,7 @@ def _accuracy(train: Sample, test: Sample) -> float:
     return float(np.mean(((test.x - (zero + one) / 2) @ (one - zero) > 0) == test.y))
 
 
-class Selection:
+class KeptColumns:
     """The columns that the student's function keeps from a table of noise."""
 
     def __init__(self, function: Function, rng: np.random.Generator) -> None:
@@ -49,7 +49,7 @@ class Selection:
 
 
 def check(function: Function, rng: np.random.Generator) -> str:
-    selections = [Selection(function, source) for source in (fixed(), rng)]
+    selections = [KeptColumns(function, source) for source in (fixed(), rng)]
     for chosen in selections:
         require(
             np.array_equal(chosen.kept, chosen.kept_in_test),
@@ -66,6 +66,6 @@ def check(function: Function, rng: np.random.Generator) -> str:
 
 
 def chart(function: Function) -> View:
-    chosen = Selection(function, fixed())
+    chosen = KeptColumns(function, fixed())
     new = chosen.accuracy_on(_noise(2000, _KEPT, np.random.default_rng(1)))
     return accuracy_bars("accuracy on noise", {"on the test": chosen.score, "in real use": new})

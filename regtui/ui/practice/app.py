@@ -8,7 +8,7 @@ from textual.driver import Driver
 from regtui.errors import InputError
 from regtui.practice.catalogue import Exercise
 from regtui.practice.checker import check
-from regtui.practice.outcome import Outcome
+from regtui.practice.outcome import CheckOutcome
 from regtui.practice.watch import Watch
 from regtui.render.theme import Theme
 from regtui.ui.practice.screen import PracticeScreen
@@ -26,7 +26,7 @@ class PracticeApp(ThemedApp):
         super().__init__(theme, driver)
         self.files = Watch(folder)
         self._screen = PracticeScreen(self.files, theme)
-        self._checking: tuple[Exercise, Job[Outcome]] | None = None
+        self._checking: tuple[Exercise, Job[CheckOutcome]] | None = None
 
     def on_mount(self) -> None:
         self.push_screen(self._screen)
@@ -57,8 +57,8 @@ class PracticeApp(ThemedApp):
             self._checking = due, self.worker.submit(job)
         self._screen.redraw()
 
-    def _receive(self, exercise: Exercise, result: Outcome | InputError) -> None:
-        outcome = result if isinstance(result, Outcome) else Outcome(False, str(result))
+    def _receive(self, exercise: Exercise, result: CheckOutcome | InputError) -> None:
+        outcome = result if isinstance(result, CheckOutcome) else CheckOutcome(False, str(result))
         self.files.record(exercise, outcome)
         self._checking = None
         self._go_on()

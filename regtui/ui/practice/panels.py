@@ -65,7 +65,7 @@ class ExerciseList(Panel):
         )
 
 
-class Task(Panel):
+class TaskPanel(Panel):
     FILLS = True
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -76,7 +76,7 @@ class Task(Panel):
         return framed(exercise.heading, padded(body, rows), width, theme, foot=([], foot))
 
 
-class Result(Panel):
+class CheckResult(Panel):
     notice = ""
 
     def _verdict(self) -> Verdict:

@@ -16,7 +16,7 @@ from regtui.practice.watch import Watch
 from regtui.render.lines import Line
 from regtui.render.theme import Theme
 from regtui.ui.practice.editor import edit, way_back
-from regtui.ui.practice.panels import ExerciseList, Panel, Picture, Result, Task
+from regtui.ui.practice.panels import CheckResult, ExerciseList, Panel, Picture, TaskPanel
 from regtui.ui.screens.dialog import Item
 from regtui.ui.screens.menu import Menu
 from regtui.ui.screens.page import Page
@@ -64,12 +64,12 @@ class PracticeScreen(Screen[None], inherit_bindings=False):
     def __init__(self, files: Watch, theme: Theme) -> None:
         super().__init__()
         self.files, self._theme = files, theme
-        self.result = Result(files, theme)
+        self.result = CheckResult(files, theme)
         self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = _WIDTHS, _HEIGHTS
 
     def compose(self) -> ComposeResult:
         yield ExerciseList(self.files, self._theme)
-        yield Task(self.files, self._theme)
+        yield TaskPanel(self.files, self._theme)
         yield self.result
         with Container(id="pictures"):
             yield Picture(self.files, self._theme, "yours")

@@ -12,15 +12,15 @@ from regtui.data.tuning.kinds import YOURS, metrics_for
 
 # scikit-learn takes a second to load, so the studies are imported on first use.
 def _shop(request: Request) -> Study:
-    from regtui.concepts.tabs.tune.shop import ShopTuning
+    from regtui.concepts.tabs.tune.shop import TunedShop
 
-    return ShopTuning(request)
+    return TunedShop(request)
 
 
 def _table(request: Request) -> Study:
-    from regtui.concepts.tabs.tune.study import Tuning
+    from regtui.concepts.tabs.tune.study import TunedTable
 
-    return Tuning(request, request.table)
+    return TunedTable(request, request.table)
 
 
 def _table_limits(request: Request) -> Iterable[Control]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regtui.concepts.tabs.tune.views import score_text, setting_text, ties
-from regtui.data.tuning.curves import Curve
-from regtui.data.tuning.kinds import Metric
+from regtui.data.tuning.curves import ScoreCurve
+from regtui.data.tuning.kinds import ScoreKind
 from regtui.engine.validation.cross_validation import FoldScores, summarised
 from regtui.scene import Tone, Verdict
 
@@ -19,11 +19,11 @@ _WORTH = 0.02
 """A gain of less than this share of all that the model has learnt is not worth twice the rows."""
 
 
-def _gain(curve: Curve, rival: Curve) -> FoldScores:
+def _gain(curve: ScoreCurve, rival: ScoreCurve) -> FoldScores:
     return summarised(curve.held.first[:, [curve.best]] - rival.held.first[:, [rival.best]])
 
 
-def _beats(curve: Curve, rival: Curve, by: float, least: float = 0.0) -> bool:
+def _beats(curve: ScoreCurve, rival: ScoreCurve, by: float, least: float = 0.0) -> bool:
     """Whether one's best is ahead of the other's by so many standard errors, fold for fold. Five
     folds can agree by luck, so the standard error is taken to be at `least` so much."""
     gain = _gain(curve, rival)
@@ -32,10 +32,10 @@ def _beats(curve: Curve, rival: Curve, by: float, least: float = 0.0) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Advice:
-    metric: Metric
-    ranked: Sequence[Curve]
-    guess: Curve
-    growth: Sequence[Curve]
+    metric: ScoreKind
+    ranked: Sequence[ScoreCurve]
+    guess: ScoreCurve
+    growth: Sequence[ScoreCurve]
     """The chosen model's curve on ever more rows. The last is on them all."""
     place: int
 
@@ -96,7 +96,7 @@ class Advice:
             return []
         return [f"The {lines[0]} model ties with {leader.family.name}, and is simpler."]
 
-    def _shortfall(self, curve: Curve, leader: Curve) -> str:
+    def _shortfall(self, curve: ScoreCurve, leader: ScoreCurve) -> str:
         if curve.train.max() < leader.top:
             return f"No setting of {curve.family.name} scores that even in training: it underfits."
         return "A stiffer setting underfits, and a bendier one overfits." * (

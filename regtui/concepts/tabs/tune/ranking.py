@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from regtui.concepts.cache import cached
 from regtui.data.tables.table import Selection
 from regtui.data.tuning import curves
-from regtui.data.tuning.curves import Curve
+from regtui.data.tuning.curves import ScoreCurve
 from regtui.data.tuning.families import family_of
 from regtui.data.tuning.kinds import METRICS, YOURS, OwnModel
 from regtui.data.tuning.problem import Problem, problem_of
@@ -34,17 +34,17 @@ def _problem(selection: Selection, score: str, seed: int) -> Problem:
 
 
 @cached(_TABLES)
-def baseline(contest: Contest) -> Curve:
+def baseline(contest: Contest) -> ScoreCurve:
     return curves.constant_guess(contest.problem)
 
 
 @cached(7 * _TABLES)
-def curve(contest: Contest, model: str, *, tick: Tick) -> Curve:
+def curve(contest: Contest, model: str, *, tick: Tick) -> ScoreCurve:
     problem = contest.problem
     found = curves.curve_of(problem, family_of(model, problem, contest.own), tick=tick)
     return curves.stiffest_first(found) if model == YOURS else found
 
 
 @cached(2 * _TABLES)
-def learning_curve(contest: Contest, whole: Curve, *, tick: Tick) -> list[Curve]:
+def learning_curve(contest: Contest, whole: ScoreCurve, *, tick: Tick) -> list[ScoreCurve]:
     return [*curves.smaller_curves(contest.problem, whole.family, tick=tick), whole]

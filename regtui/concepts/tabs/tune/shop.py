@@ -8,7 +8,7 @@ from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request
 from regtui.concepts.tabs.leaks.audit_finding import Finding
 from regtui.concepts.tabs.tune.controls import LEAVE_OUT, NONE, SPLIT
-from regtui.concepts.tabs.tune.study import Tuning
+from regtui.concepts.tabs.tune.study import TunedTable
 from regtui.concepts.tabs.tune.views import score_text
 from regtui.controls import SEED
 from regtui.data.tables.table import Column, DataTable, Selection
@@ -54,7 +54,7 @@ def _table(seed: int) -> DataTable:
     return DataTable("the shop", tuple(columns), rows, pandas_code=_pandas_code(seed))
 
 
-class ShopTuning(Tuning):
+class TunedShop(TunedTable):
     def __init__(self, request: Request) -> None:
         settings = request.settings
         self.seed, left_out = settings[SEED], settings[LEAVE_OUT]

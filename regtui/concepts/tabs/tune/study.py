@@ -22,7 +22,7 @@ from regtui.concepts.tabs.tune.views import (
 )
 from regtui.controls import SEED
 from regtui.data.tables.table import Selection
-from regtui.data.tuning.curves import Curve, final_score
+from regtui.data.tuning.curves import ScoreCurve, final_score
 from regtui.data.tuning.kinds import MODELS, YOURS
 from regtui.data.tuning.script import script
 from regtui.engine.progress import stage
@@ -39,7 +39,7 @@ _EFFORT = {"forest": 4, "boost": 4, YOURS: 2, "learning": 4}
 """Roughly how long each stage takes, where most take 1, so that the progress bar runs evenly."""
 
 
-class Tuning(Study):
+class TunedTable(Study):
     def __init__(self, request: Request, selection: Selection) -> None:
         settings, own = request.settings, request.files.model
         self.request, self.selection = request, selection
@@ -54,8 +54,8 @@ class Tuning(Study):
         self.place = min(max(self.curve.best + settings[BEND], 0), len(self.curve.train) - 1)
         self.value = self.curve.family.values[self.place]
 
-    def _rank(self) -> list[Curve]:
-        ranked: list[Curve] = []
+    def _rank(self) -> list[ScoreCurve]:
+        ranked: list[ScoreCurve] = []
         tick, done = self.request.tick, 0
         for place, model in enumerate(self._models):
             self._preview(ranked, self._models[place:])
@@ -68,7 +68,7 @@ class Tuning(Study):
         self._preview(ranked, [])
         return ranked
 
-    def _preview(self, ranked: Sequence[Curve], waiting: Sequence[str]) -> None:
+    def _preview(self, ranked: Sequence[ScoreCurve], waiting: Sequence[str]) -> None:
         def views() -> list[View]:
             table = ranking_view(self.metric, ranked, self.guess, "", waiting)
             if not ranked:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regtui.data.tuning.curves import Curve
-from regtui.data.tuning.kinds import Metric
+from regtui.data.tuning.curves import ScoreCurve
+from regtui.data.tuning.kinds import ScoreKind
 from regtui.engine.arrays import Vector
 from regtui.scene import Axis, Cell, Chart, Role, Series, Table, several_lines
 from regtui.spelling import decimal, number, shortened
 
 
-def score_text(metric: Metric, score: float) -> str:
+def score_text(metric: ScoreKind, score: float) -> str:
     """A score as its name reads, so an error loses its minus."""
     if metric.sign < 0 or abs(score) >= 100:
         return number(metric.sign * score)
@@ -22,16 +22,20 @@ def value_text(value: object) -> str:
     return decimal(value, 4) if isinstance(value, float) else shortened(str(value), 12)
 
 
-def setting_text(curve: Curve, place: int) -> str:
+def setting_text(curve: ScoreCurve, place: int) -> str:
     return f"{shortened(curve.family.knob, 20)} {value_text(curve.family.values[place])}"
 
 
-def ties(curve: Curve, leader: Curve) -> bool:
+def ties(curve: ScoreCurve, leader: ScoreCurve) -> bool:
     return leader.top - curve.top <= leader.bar
 
 
 def ranking_view(
-    metric: Metric, ranked: Sequence[Curve], guess: Curve, chosen: str, waiting: Sequence[str] = ()
+    metric: ScoreKind,
+    ranked: Sequence[ScoreCurve],
+    guess: ScoreCurve,
+    chosen: str,
+    waiting: Sequence[str] = (),
 ) -> Table:
     """Each model at its best. Those that are `waiting` have not been scored yet."""
     rows: list[list[Cell]] = []
@@ -52,7 +56,9 @@ def ranking_view(
     return Table("ranking", title, ["  model", "score", "± bar", ""], rows, caption, focus)
 
 
-def _score_axis(metric: Metric, shown: Sequence[Vector], curve: Curve, guess: Curve) -> Axis:
+def _score_axis(
+    metric: ScoreKind, shown: Sequence[Vector], curve: ScoreCurve, guess: ScoreCurve
+) -> Axis:
     """One terrible setting must not flatten the rest, so it is left to run off the chart."""
     scores = np.concatenate(shown)
     high, sure = float(scores.max()), min(guess.top, curve.top - curve.bar)
@@ -62,7 +68,7 @@ def _score_axis(metric: Metric, shown: Sequence[Vector], curve: Curve, guess: Cu
     return Axis(min(ends), max(ends))
 
 
-def knob_view(metric: Metric, curve: Curve, place: int, guess: Curve) -> Chart:
+def knob_view(metric: ScoreKind, curve: ScoreCurve, place: int, guess: ScoreCurve) -> Chart:
     sign, held, bars = metric.sign, curve.held.mean, curve.held.standard_error
     places = np.arange(len(held))
     ends = np.column_stack([held - bars, held + bars])
@@ -80,7 +86,9 @@ def knob_view(metric: Metric, curve: Curve, place: int, guess: Curve) -> Chart:
     return Chart("knob", title, x, y, series)
 
 
-def learning_view(metric: Metric, growth: Sequence[Curve], place: int, guess: Curve) -> Chart:
+def learning_view(
+    metric: ScoreKind, growth: Sequence[ScoreCurve], place: int, guess: ScoreCurve
+) -> Chart:
     rows = [round(curve.rows) for curve in growth]
     train = np.array([curve.train[place] for curve in growth])
     held = np.array([curve.held.mean[place] for curve in growth])
