@@ -34,7 +34,7 @@ _FEWEST_GROUPS, _MOST_KEYS, _FINE_TARGET = 8, 20, 30
 
 
 @dataclass(frozen=True)
-class Encoding:
+class GroupStatistic:
     column: str
     statistic: Statistic
     key: str
@@ -48,9 +48,9 @@ class Encoding:
         return self.gain >= _HARMFUL
 
 
-def encodings(case: AuditedTable, keys: Sequence[Key], tick: Tick) -> dict[str, Encoding]:
+def encodings(case: AuditedTable, keys: Sequence[Key], tick: Tick) -> dict[str, GroupStatistic]:
     """Search every row, since a sample would not have the same means."""
-    y, found = case.target.values, dict[str, Encoding]()
+    y, found = case.target.values, dict[str, GroupStatistic]()
     keys = sorted(keys, key=lambda key: -key.count)[:_MOST_KEYS]
     # Of three or more classes, the share of any one may have been taken.
     labels = np.unique(filled(y))[: _MOST_KEYS if case.classes else 0]
@@ -74,7 +74,7 @@ def encodings(case: AuditedTable, keys: Sequence[Key], tick: Tick) -> dict[str, 
 
 def _encoding(
     column: Column, targets: Vector, probes: dict[Key, Indices], rivals: int
-) -> Encoding | None:
+) -> GroupStatistic | None:
     """`probes` holds, for each key, some pairs of rows that share a group but not a target."""
     known = np.isfinite(column.values) & np.isfinite(targets)
     x, y = column.values[known], targets[known]
@@ -87,7 +87,7 @@ def _encoding(
         )
         opposed = (together < 0).sum() > 10 * (together > 0).sum()
         if opposed and (count := _leaves_one_out(x, y, key, known)):
-            return Encoding(column.name, "leave-one-out mean", key.column.name, count, 1.0)
+            return GroupStatistic(column.name, "leave-one-out mean", key.column.name, count, 1.0)
     if fit < _WEAKEST:
         return None
     fixing = [key for key in reversed(keys) if key.fixes(column.values)]
@@ -97,7 +97,7 @@ def _encoding(
         if statistic := _statistic(x, y, groups, rivals):
             means = (np.bincount(groups, y) / np.bincount(groups))[groups]
             gain = r_squared(means, y) - mean_lookup_skill(groups.astype(float), y)
-            return Encoding(column.name, statistic, name, int(groups.max()) + 1, gain)
+            return GroupStatistic(column.name, statistic, name, int(groups.max()) + 1, gain)
     return None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regtui.data.audit.case import AuditedTable, in_rows, thinned
-from regtui.data.audit.encodings import Encoding, encodings
+from regtui.data.audit.encodings import GroupStatistic, encodings
 from regtui.data.audit.flags import Flag, flags
 from regtui.data.audit.formulas import Formula, formulas
 from regtui.data.audit.gaps import MOSTLY_ZERO, Telltale, outcome_bands, telltale
@@ -18,9 +18,9 @@ from regtui.data.audit.scoring import MOST_ROWS, best_score, turns
 from regtui.data.audit.skill import is_sorted
 from regtui.data.audit.standouts import STRONG, Standout, standouts
 from regtui.data.audit.task import MOST_COLUMNS
-from regtui.data.audit.timelines import Timeline
+from regtui.data.audit.timelines import TimeOrder
 from regtui.data.audit.trends import shares_a_trend
-from regtui.data.audit.windows import Window, windows
+from regtui.data.audit.windows import TargetWindow, windows
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Indices
 from regtui.engine.progress import Tick, stage
@@ -31,7 +31,7 @@ MOST_IN_FORMULAS = 400
 _MOST_SCORED = 5
 _STEPS = 6
 
-Evidence = Giveaway | Telltale | Formula | Window | Encoding | Standout | Flag | NearSum
+Evidence = Giveaway | Telltale | Formula | TargetWindow | GroupStatistic | Standout | Flag | NearSum
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def lineup(
     case: AuditedTable,
     rows: Indices,
     keys: Sequence[Key],
-    timelines: Sequence[Timeline],
+    timelines: Sequence[TimeOrder],
     rng: np.random.Generator,
     tick: Tick,
 ) -> Lineup:
@@ -142,7 +142,7 @@ def _best_first(
 
 
 def _only_drifts(
-    case: AuditedTable, column: Column, best: Giveaway, timelines: Sequence[Timeline]
+    case: AuditedTable, column: Column, best: Giveaway, timelines: Sequence[TimeOrder]
 ) -> bool:
     if best.skill < STRONG or best.rule == "copy":
         return False

@@ -18,7 +18,7 @@ _SHARED_MOMENTS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
+class TimeOrder:
     """Rows in time order: one series, or one for each group in turn."""
 
     clock: Clock | None
@@ -37,7 +37,7 @@ class Timeline:
 
 def timelines(
     case: AuditedTable, clocks: Sequence[Clock], keys: Sequence[Key], rows: Indices
-) -> list[Timeline]:
+) -> list[TimeOrder]:
     """The orders in which these rows may have happened, the likeliest first."""
     found = []
     for clock in clocks[:_MOST_CLOCKS]:
@@ -48,14 +48,16 @@ def timelines(
         panels = [key for key in keys[:_KEYS_TRIED] if _one_row_a_moment(key, times, dated)]
         found += [_by_group(clock, key, dated) for key in panels[:_MOST_KEYS]]
         found.append(
-            Timeline(clock, "", dated[:MOST_ROWS], np.zeros(len(dated), np.intp)[:MOST_ROWS])
+            TimeOrder(clock, "", dated[:MOST_ROWS], np.zeros(len(dated), np.intp)[:MOST_ROWS])
         )
     targets = case.target.values[rows]
     if not (case.selection.time or is_sorted(targets[np.isfinite(targets)], case.classes)):
         runs = [
             k for k in keys[:_KEYS_TRIED] if np.count_nonzero(np.diff(k.groups[rows])) < k.count
         ]
-        found.append(Timeline(None, "", rows[:MOST_ROWS], np.zeros(len(rows), np.intp)[:MOST_ROWS]))
+        found.append(
+            TimeOrder(None, "", rows[:MOST_ROWS], np.zeros(len(rows), np.intp)[:MOST_ROWS])
+        )
         found += [_by_group(None, key, rows) for key in runs[:_MOST_KEYS]]
     return [timeline for timeline in found if len(timeline.rows)]
 
@@ -67,6 +69,6 @@ def _one_row_a_moment(key: Key, times: Vector, dated: Indices) -> bool:
     return not len(later_copies(first_copies([key.groups[first].astype(float), times[first]])))
 
 
-def _by_group(clock: Clock | None, key: Key, in_order: Indices) -> Timeline:
+def _by_group(clock: Clock | None, key: Key, in_order: Indices) -> TimeOrder:
     rows = in_order[np.argsort(key.groups[in_order], kind="stable")][:MOST_ROWS]
-    return Timeline(clock, key.column.name, rows, key.groups[rows])
+    return TimeOrder(clock, key.column.name, rows, key.groups[rows])

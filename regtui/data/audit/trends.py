@@ -6,7 +6,7 @@ import numpy as np
 
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.skill import correlation, is_sorted, ranks
-from regtui.data.audit.timelines import Timeline
+from regtui.data.audit.timelines import TimeOrder
 from regtui.data.tables.columns import varies
 from regtui.data.tables.table import Column
 from regtui.engine.arrays import Matrix, Vector
@@ -21,13 +21,13 @@ _MOVES_WITH = 0.85
 """A function of the target follows its wiggles at over 0.9; spending follows output at 0.6."""
 
 
-def shares_a_trend(case: AuditedTable, column: Column, lines: Sequence[Timeline]) -> bool:
+def shares_a_trend(case: AuditedTable, column: Column, lines: Sequence[TimeOrder]) -> bool:
     if case.classes or column.kind == "word":
         return False
     return any(_drifts_with(column.values, case.target.values, timeline) for timeline in lines)
 
 
-def _drifts_with(x: Vector, y: Vector, timeline: Timeline) -> bool:
+def _drifts_with(x: Vector, y: Vector, timeline: TimeOrder) -> bool:
     xs, ys = (np.column_stack([timeline.shifted(v, step) for step in (-1, 0, 1)]) for v in (x, y))
     known = np.isfinite(xs + ys).all(axis=1)
     xs, ys = xs[known], ys[known]

@@ -9,7 +9,7 @@ import numpy as np
 from regtui.data.audit.case import AuditedTable
 from regtui.data.audit.fingerprints import first_copies
 from regtui.data.audit.skill import correlation
-from regtui.data.audit.timelines import Timeline
+from regtui.data.audit.timelines import TimeOrder
 from regtui.data.audit.trends import lingers, misses_of
 from regtui.data.tables.columns import varies
 from regtui.data.tables.table import Column
@@ -30,11 +30,11 @@ _ROUNDED, _EXACT = 0.003, 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class TargetWindow:
     """A column that is worked out from the target's values in nearby rows."""
 
     column: str
-    timeline: Timeline
+    timeline: TimeOrder
     ahead: int
     """How many rows ahead it reaches. Under 0, it holds only the past."""
     skill: float
@@ -44,9 +44,9 @@ class Window:
         return "past" if self.ahead < 0 else "future" if self.ahead else "present"
 
 
-def windows(case: AuditedTable, lines: Sequence[Timeline], tick: Tick) -> dict[str, Window]:
+def windows(case: AuditedTable, lines: Sequence[TimeOrder], tick: Tick) -> dict[str, TargetWindow]:
     """Each column that is made from the target's past, present or future, by name."""
-    found: dict[str, Window] = {}
+    found: dict[str, TargetWindow] = {}
     if case.target.kind == "word" and len(case.target.words) > 2:
         return found
     numbers = [column for column in case.candidates if column.kind == "number"]
@@ -60,8 +60,8 @@ def windows(case: AuditedTable, lines: Sequence[Timeline], tick: Tick) -> dict[s
 
 
 def _windows(
-    case: AuditedTable, timeline: Timeline, columns: Sequence[Column], tick: Tick
-) -> Iterator[Window]:
+    case: AuditedTable, timeline: TimeOrder, columns: Sequence[Column], tick: Tick
+) -> Iterator[TargetWindow]:
     for reach in _REACHES:
         steps = range(-reach, reach + 1)
         around = np.column_stack([timeline.shifted(case.target.values, step) for step in steps])
@@ -91,8 +91,8 @@ def _windows(
 
 
 def _made_from(
-    around: Matrix, x: Matrix, columns: Sequence[Column], timeline: Timeline
-) -> Iterator[Window]:
+    around: Matrix, x: Matrix, columns: Sequence[Column], timeline: TimeOrder
+) -> Iterator[TargetWindow]:
     """Explain each column of x by the target's past, by its present, and by the whole window."""
     x, reach = (x - x.mean(axis=0)) / x.std(axis=0), around.shape[1] // 2
     past, every = _unexplained(around[:, :reach], x), _unexplained(around, x)
@@ -105,13 +105,13 @@ def _made_from(
             ahead = next(
                 (n for n, error in enumerate(errors) if error <= 1.5 * every[place]), reach
             )
-            yield Window(column.name, timeline, ahead, float(1 - every[place]))
+            yield TargetWindow(column.name, timeline, ahead, float(1 - every[place]))
         # The past explains it all, or better than the present does and with only noise left.
         elif past[place] <= _ROUNDED * present[place] or (
             past[place] <= min(_NEARLY_ALL, present[place] / 2, 1.25 * every[place])
             and not lingers(misses_of(around[:, :reach], x[:, place]))
         ):
-            yield Window(column.name, timeline, -1, float(1 - past[place]))
+            yield TargetWindow(column.name, timeline, -1, float(1 - past[place]))
 
 
 def _unexplained(inputs: Matrix, x: Matrix) -> Vector:
@@ -120,7 +120,7 @@ def _unexplained(inputs: Matrix, x: Matrix) -> Vector:
     return np.asarray(np.maximum((misses_of(inputs, x) ** 2).sum(axis=0) / spare_rows, _EXACT))
 
 
-def _running_mean(targets: Vector, column: Column, timeline: Timeline) -> Window | None:
+def _running_mean(targets: Vector, column: Column, timeline: TimeOrder) -> TargetWindow | None:
     """A mean that reaches further than the window does. It moves little from row to row."""
     x, before = (timeline.shifted(column.values, step) for step in (0, -1))
     known = np.isfinite(x - before)
@@ -129,11 +129,11 @@ def _running_mean(targets: Vector, column: Column, timeline: Timeline) -> Window
     if (x - before)[known].var() >= _SLOW * x[known].var():
         return None
     found = _fading(targets, x, before, timeline) or _rolling(targets, x - before, timeline)
-    return Window(column.name, timeline, *found) if found else None
+    return TargetWindow(column.name, timeline, *found) if found else None
 
 
 def _fading(
-    targets: Vector, x: Vector, before: Vector, timeline: Timeline
+    targets: Vector, x: Vector, before: Vector, timeline: TimeOrder
 ) -> tuple[int, float] | None:
     """An exponential mean moves by a share of the gap between its last value and one target."""
     fits = dict.fromkeys((-1, 0), 0.0)
@@ -148,7 +148,7 @@ def _fading(
     return (best, fits[best]) if left <= min(_NEARLY_ALL, rival / 4) else None
 
 
-def _rolling(targets: Vector, steps: Vector, timeline: Timeline) -> tuple[int, float] | None:
+def _rolling(targets: Vector, steps: Vector, timeline: TimeOrder) -> tuple[int, float] | None:
     """A rolling mean moves by the target that enters it, less the one that leaves."""
     jolts = np.nan_to_num(np.diff(steps)), np.nan_to_num(np.diff(targets[timeline.rows]))
     reach = min(_LONGEST_MEAN, len(steps) // 2)

@@ -234,4 +234,4 @@ class TableAudit(Study):
             f"1-NN {name}, shuffled = {score_text(result, result.score)}",
             *(f"{name} {how} = {score_text(result, score)}" for how, score in finding.scores),
         ]
-        return WorkedExample(formula, script(self.selection, finding.code))
+        return WorkedExample(formula, script(self.selection, finding.code), "rows")

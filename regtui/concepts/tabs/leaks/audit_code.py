@@ -14,7 +14,8 @@ def script(selection: Selection, fix: Sequence[str]) -> str:
     if not fix:
         return ""
     test = [_reading(selection.test), "test = table"] if selection.test is not None else []
-    return "\n".join(["import pandas as pd", *test, _reading(selection.table), *fix])
+    count = "print(len(table))  # the rows that were audited"
+    return "\n".join(["import pandas as pd", *test, _reading(selection.table), count, *fix])
 
 
 def _reading(table: DataTable) -> str:

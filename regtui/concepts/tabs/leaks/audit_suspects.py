@@ -8,7 +8,7 @@ from regtui.concepts.tabs.leaks import audit_code
 from regtui.concepts.tabs.leaks.audit_finding import Finding, Level, Remedy, listed, short
 from regtui.data.audit import Audit
 from regtui.data.audit.case import AuditedTable
-from regtui.data.audit.encodings import Encoding
+from regtui.data.audit.encodings import GroupStatistic
 from regtui.data.audit.flags import Flag
 from regtui.data.audit.formulas import Formula
 from regtui.data.audit.gaps import Telltale
@@ -17,7 +17,7 @@ from regtui.data.audit.near_sums import NearSum
 from regtui.data.audit.partings import MANY_GROUPS
 from regtui.data.audit.standouts import Standout
 from regtui.data.audit.suspects import Evidence, Suspect
-from regtui.data.audit.windows import Window
+from regtui.data.audit.windows import TargetWindow
 from regtui.data.tables.columns import filled, spelled
 from regtui.engine.arrays import Vector
 from regtui.spelling import counted, percent, shortened
@@ -86,9 +86,9 @@ def _suspect(audit: Audit, suspect: Suspect) -> Finding:
         them = "it" if len(suspect.columns) == 1 else "them"
         scores = [(f"with {them}", suspect.score), ("with none flagged", without)]
     code = audit_code.drop_columns(case.selection, suspect.columns)
-    if isinstance(evidence, Encoding) and evidence.key:
+    if isinstance(evidence, GroupStatistic) and evidence.key:
         code = audit_code.encode_within_folds(case.selection, evidence.column, evidence.key)
-    elif isinstance(evidence, Window):
+    elif isinstance(evidence, TargetWindow):
         clock, group = evidence.timeline.clock, evidence.timeline.group
         time = clock.column if clock else None
         code = audit_code.shift_back(evidence.column, evidence.ahead + 1, time, group)
@@ -110,9 +110,9 @@ def _accusation(case: AuditedTable, evidence: Evidence) -> tuple[str, str, str]:
             return _by_gaps(case, evidence)
         case Formula():
             return _together(case, evidence)
-        case Window():
+        case TargetWindow():
             return _window(case, evidence)
-        case Encoding():
+        case GroupStatistic():
             return _encoding(case, evidence)
         case Standout():
             return _standout(case, evidence)
@@ -122,7 +122,7 @@ def _accusation(case: AuditedTable, evidence: Evidence) -> tuple[str, str, str]:
             return _near_sum(case, evidence)
 
 
-def _window(case: AuditedTable, window: Window) -> tuple[str, str, str]:
+def _window(case: AuditedTable, window: TargetWindow) -> tuple[str, str, str]:
     clock = window.timeline.clock
     order = f"In order of {short(clock.column.name)}" if clock else "In the order of the file"
     reach = f"up to {counted(window.ahead, 'row')} ahead" if window.ahead else "the row's own"
@@ -135,7 +135,7 @@ def _window(case: AuditedTable, window: Window) -> tuple[str, str, str]:
     )
 
 
-def _encoding(case: AuditedTable, found: Encoding) -> tuple[str, str, str]:
+def _encoding(case: AuditedTable, found: GroupStatistic) -> tuple[str, str, str]:
     groups = f"each {short(found.key)}" if found.key else "each group of rows"
     target = short(case.target.name)
     harm = f"so each row's own {target} has gone into it"
