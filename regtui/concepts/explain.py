@@ -60,7 +60,7 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
     page = concept.page_of(scenario)
     worked_example = scenario.study(replace(request, tick=tick)).worked_example()
     script = worked_example.code.splitlines()
-    legend = f"# The last number printed is the {worked_example.prints} of this scene."
+    legend = f"# The last number printed is this scene's figure {worked_example.prints}."
     sections = [
         Section(RECIPE, recipe(concept, scenario).splitlines(), "code"),
         Section("The idea", [page["idea"], *page.get("more", [])]),

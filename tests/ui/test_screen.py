@@ -238,7 +238,7 @@ def test_names_from_a_table_are_never_markup_in_a_dialog():
 
     async def script(learner):
         assert all(name in learner.text for name in names)
-        assert "price [/kg] by [b]size" in await learner.press("enter", "enter")
+        assert "[b]size by price [/kg]" in await learner.press("enter", "enter")
         assert "price [/kg]" in await learner.press("c")
 
     play(script, session=session)

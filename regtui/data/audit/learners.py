@@ -10,6 +10,8 @@ from regtui.engine.sweeps.neighbours import nearest_in_batches
 
 _ALIKE_ROWS, _NEAR_IN_TIME = 3, 8
 """Enough rows to average out some noise, and few enough to stay within one group or week."""
+_BENDING_ROWS = 12
+"""Several groups' worth, so that a curve is followed and no one group's level."""
 
 Learner = Callable[[Task, Matrix], Vector]
 """From training rows and the features of other rows, to its answers for those."""
@@ -42,12 +44,15 @@ def blend(train: Task, queries: Matrix) -> Vector:
 
 
 def recognising(traits: Mask, train: Task, queries: Matrix) -> Vector:
-    """Ridge, moved by its mean miss on the training rows most alike in these few features. Like
-    a forest, it tells who a row belongs to by their age and height."""
+    """Ridge, bent to follow the other features, then moved by its mean miss on the training rows
+    most alike in these few. Like a forest, it tells who a row belongs to by their age and height."""
     x, wanted = train.features, _wanted(train)
-    fits = _ridge(x, wanted, np.vstack([x, queries]))
-    near = nearest_in_batches(x[:, traits], queries[:, traits], min(_ALIKE_ROWS, len(x)))
-    return _answers(train, fits[len(x) :] + (wanted - fits[: len(x)])[near].mean(axis=1))
+    both = np.vstack([x, queries])
+    fits = _ridge(x, wanted, both)
+    for columns, count in ((~traits, _BENDING_ROWS), (traits, _ALIKE_ROWS)):
+        near = nearest_in_batches(x[:, columns], both[:, columns], min(count, len(x)))
+        fits = fits + (wanted - fits[: len(x)])[near].mean(axis=1)
+    return _answers(train, fits[len(x) :])
 
 
 def drifting(train: Task, queries: Matrix) -> Vector:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
+import numpy as np
+
 from regtui.engine.arrays import Indices, Vector
 from regtui.errors import InputError
 
@@ -59,6 +61,10 @@ class DataTable:
     @property
     def in_doubt(self) -> list[Column]:
         return [column for column in self.columns if column.doubt]
+
+    def place_of(self, row: int | np.integer) -> str:
+        """Where the user would look for a row: "line 7" of a file, or "row 5" of a DataFrame."""
+        return f"{self.line_word} {self.lines[row]}"
 
     def column(self, name: str) -> Column:
         """The column of this name, whatever its case or padding, if it can be read."""

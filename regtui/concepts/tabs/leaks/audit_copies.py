@@ -44,7 +44,7 @@ def _copies(audit: Audit) -> Finding:
     later = copies.later
     if not len(later):
         return Finding("ok", "No duplicate rows", "No row repeats an earlier one.")
-    example = f"line {table.lines[later[0]]} repeats line {table.lines[copies.firsts[later[0]]]}"
+    example = f"{table.place_of(later[0])} repeats {table.place_of(copies.firsts[later[0]])}"
     as_written = first_copies([c.values for c in table.columns if c.name not in copies.ignored])
     respelt = len(later) > len(later_copies(as_written))
     overlooked = " and ".join(filter(None, (listed(copies.ignored), "case" * respelt)))
@@ -80,7 +80,7 @@ def _unmeasured(audit: Audit) -> list[str]:
 
 def _near_copies(audit: Audit, near: NearCopies) -> Finding:
     table = audit.case.selection.table
-    row, source = table.lines[near.rows[0]], table.lines[near.sources[0]]
+    row, source = table.place_of(near.rows[0]), table.place_of(near.sources[0])
     count = counted(near.count, "row")
     count = count if near.count == len(near.rows) else f"About {count}"
     level, why = _weighed(audit, near.count, near.leaks)
@@ -91,14 +91,14 @@ def _near_copies(audit: Audit, near: NearCopies) -> Finding:
             level,
             f"{counted(near.count, 'row')} made by mixing",
             f"{count} lie on the straight line between two others, as those of SMOTE do (see "
-            f"line {row}). {why}",
+            f"{row}). {why}",
             "oversample only the training rows, after the split, or weigh the classes instead.",
             both(near.scores, "with them", "without"),
             audit_code.weigh_classes(),
         )
     evidence = (
         f"{count} {'lies' if near.count == 1 else 'lie'} far closer to an earlier one than chance "
-        f"allows (line {row} is near line {source})."
+        f"allows ({row} is near {source})."
     )
     headline = counted(near.count, "near copy", "near copies")
     for group in audit.groups:
@@ -122,8 +122,8 @@ def _near_copies(audit: Audit, near: NearCopies) -> Finding:
 
 
 def _example(audit: Audit, shared: Shared, test: DataTable, verb: str) -> str:
-    row, lines = shared.seen[0], audit.case.selection.table.lines
-    return f"test line {test.lines[row]} {verb} training line {lines[shared.twins[row]]}"
+    row, table = shared.seen[0], audit.case.selection.table
+    return f"test {test.place_of(row)} {verb} training {table.place_of(shared.twins[row])}"
 
 
 def _by_distance(audit: Audit, split: GivenSplit, shared: Shared) -> list[str]:

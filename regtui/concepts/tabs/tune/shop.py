@@ -16,7 +16,7 @@ from regtui.data.tuning.curves import final_score, score_of
 from regtui.data.tuning.sweeps import Answers
 from regtui.engine.experiments import shop
 from regtui.engine.rows import Sample
-from regtui.scene import Figure, Prose, Role, View
+from regtui.scene import Figure, Prose, Role, Tone, Verdict, View
 
 _NEW_CUSTOMERS = 1000
 _TRUTHS = {
@@ -65,6 +65,14 @@ class TunedShop(TunedTable):
             excluded=() if left_out == NONE else (left_out,),
         )
         super().__init__(request, selection)
+
+    def verdict(self) -> Verdict:
+        """The audit can miss the customers, but here they are known."""
+        verdict = super().verdict()
+        if verdict.code == "leak" or self.selection.group:
+            return verdict
+        why = "a customer's orders are on both sides, so these scores are not for new customers."
+        return Verdict("leak", f"Split first: {why} Set split to group.", Tone.BAD)
 
     def mend(self, leak: Finding) -> str:
         return "Mend that with the controls leave-out and split."

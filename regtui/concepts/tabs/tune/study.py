@@ -9,7 +9,7 @@ import numpy as np
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.preview import preview
 from regtui.concepts.tabs.leaks.audit import report
-from regtui.concepts.tabs.leaks.audit_finding import Finding
+from regtui.concepts.tabs.leaks.audit_finding import Finding, Remedy
 from regtui.concepts.tabs.tune import ranking
 from regtui.concepts.tabs.tune.advice import Advice
 from regtui.concepts.tabs.tune.controls import BEND, BEST, MODEL, SCORE
@@ -115,17 +115,19 @@ class TunedTable(Study):
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        """What the audit holds against these scores. It is not told of the split, so that it finds
-        any other group or time; and what it says of the one that is used does not apply."""
-        selection, used = self.selection, (self.selection.time or self.selection.group,)
-        unsplit = replace(selection, group="", time="", test=None)
+        """What the audit holds against these scores, less what this kind of split mends."""
+        unsplit = replace(self.selection, group="", time="", test=None)
         found = report(unsplit, self.contest.seed, tick=lambda *_: self.request.tick(1, 1)).findings
         return [
             finding
             for finding in found
             if finding.level in ("leak", "check")
-            and not (finding.remedy and finding.remedy.columns == used)
+            and not (finding.remedy and self._is_mended(finding.remedy))
         ]
+
+    def _is_mended(self, remedy: Remedy) -> bool:
+        role = self.selection.time or self.selection.group
+        return remedy.role == self.problem.split_kind or remedy.columns == (role,)
 
     def views(self) -> list[View]:
         metric, guess = self.metric, self.guess
