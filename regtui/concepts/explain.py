@@ -61,8 +61,12 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
     worked_example = scenario.study(replace(request, tick=tick)).worked_example()
     script = worked_example.code.splitlines()
     legend = f"# The last number printed is this scene's figure {worked_example.prints}."
+    first = Section(RECIPE, recipe(concept, scenario).splitlines(), "code")
+    second = Section(EXACT, [*script, *[legend] * bool(script)], "code")
+    if script and scenario.roles:  # a script for the user's own table matters more to them
+        first, second = second, first
     sections = [
-        Section(RECIPE, recipe(concept, scenario).splitlines(), "code"),
+        first,
         Section("The idea", [page["idea"], *page.get("more", [])]),
         Section("The formula", page["formula"], "formula"),
         Section("", [page["symbols"]]),
@@ -70,7 +74,7 @@ def explanation(concept: Concept, request: Request, tick: Tick = silent) -> list
         Section("It guarantees", [page["guarantees"]]),
         Section("It costs", [page["costs"]]),
         Section("How it breaks", [page["breaks"]]),
-        Section(EXACT, [*script, *[legend] * bool(script)], "code"),
+        second,
         Section("To reopen this scene", [command(concept, request)], "code"),
         Section("Source", [page["source"]]),
     ]

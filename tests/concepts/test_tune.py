@@ -49,6 +49,16 @@ def test_noise_is_not_called_skill():
     assert tune({name: rng.normal(size=60) for name in "abcy"}, "y").verdict["code"] == "poor"
 
 
+def test_a_trend_is_asked_about_and_then_forecast_from_its_dates():
+    rng, days = np.random.default_rng(0), pd.date_range("2022-01-01", periods=150)
+    sales = np.arange(150) + rng.normal(0, 2, 150)
+    table = pd.DataFrame({"date": days, "heat": rng.normal(size=150), "sales": sales})
+    assert audit(table, "sales").figures["time_columns"] == ["date"]
+    forecast = tune(table, "sales", time="date")
+    assert forecast.figures["best_model"] in ("ridge", "lasso")
+    assert forecast.figures["cv_score"] > 0.8
+
+
 def test_models_arrive_one_by_one_and_a_cancelled_run_goes_on():
     async def script(learner):
         await learner.press("r", wait=False)

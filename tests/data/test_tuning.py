@@ -99,11 +99,13 @@ def test_sealed_rows_change_no_score_and_a_gap_drops_no_row():
         assert first.held.mean == pytest.approx(second.held.mean)
 
 
-def test_a_large_table_is_sampled_as_its_script_samples_it(capsys):
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame({"x": (x := rng.normal(size=6000)), "y": x + rng.normal(size=6000)})
-    made = problem(table, "y", "r2")
-    assert made.notes[0] == "Uses a random sample of 5,000 of the 6,000 rows."
+def test_a_sample_keeps_a_rare_class_and_its_script_draws_the_same_rows(capsys):
+    x = np.random.default_rng(0).normal(size=12_000)
+    table = pd.DataFrame({"x": x, "y": x + np.cos(99 * x) > 3.5})
+    made = problem(table, "y", "average_precision")
+    assert "rows, with more than their share of rare classes" in made.notes[0]
+    assert made.rows.y.sum() == table.y.sum() < 30
+    assert len(made.rows) < 5030
     curve = curves.curve_of(made, family_of("ridge", made))
     exec(script(made, curve.family, curve.family.values[0]), {"table": table})
     assert float(capsys.readouterr().out) == pytest.approx(curve.held.mean[0])
@@ -117,7 +119,7 @@ def test_a_large_table_is_sampled_as_its_script_samples_it(capsys):
         (frame(), "y", "r2", {"time": "port"}, "must be dates or numbers"),
         (frame(), "y", "r2", {"group": "y"}, "is the target"),
         (frame().assign(big=np.arange(90) < 3), "big", "auc", {}, "two classes of at least 7"),
-        (frame()[["day", "y"]], "y", "r2", {"time": "day"}, "day is the time"),
+        (frame()[["who", "y"]], "y", "r2", {"group": "who"}, "who is the group"),
     ],
 )
 def test_a_table_that_cannot_be_tuned_is_told_why(table, target, score, roles, cause):

@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from regtui.concepts import flexibility, table_source
+from regtui.concepts import flexibility, table_rows
 from regtui.concepts.concept import Concept, Files
 from regtui.concepts.tabs import TABS, concept_named
 from regtui.concepts.tabs.leaks import audit as leaks_audit
@@ -111,7 +111,7 @@ def test_dialogs_own_their_keys_and_escape_only_closes_them():
         assert "Select a control" in await learner.press("?")
         assert "Marks" in await learner.press("d", "end")
         assert await learner.press("escape", "escape") == before
-        assert "With the numbers on screen" in await learner.press("e")
+        assert "The usual way" in await learner.press("e")
         assert "regtui fit --degree 3" in await learner.press("end")
         assert "is 3, on 128 of them" in " ".join((await learner.press("enter", "m")).split())
         assert await learner.press("m") == before
@@ -232,7 +232,7 @@ def test_a_large_table_is_prepared_off_the_key_thread(monkeypatch):
         return prepare_curve(selection)
 
     async def script(learner):
-        monkeypatch.setattr(table_source, "prepare_curve", noting)
+        monkeypatch.setattr(table_rows, "prepare_curve", noting)
         assert "Cannot show" not in await learner.press("shift+tab")
         assert threads
         assert threading.main_thread() not in threads

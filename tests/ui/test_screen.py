@@ -66,7 +66,7 @@ def test_the_tab_bar_scrolls_and_shows_which_way_there_is_more():
             bar = learner.text.splitlines()[0]
             assert f" {title} " in bar + " "
             assert bar.startswith("‹") == ("Fit" not in bar)
-            assert bar.endswith("›") == ("Sandbox" not in bar)
+            assert bar.endswith("›") == ("Tune" not in bar)
             await learner.press("tab")
 
     play(script, size=(50, 24))

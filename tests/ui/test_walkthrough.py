@@ -237,7 +237,7 @@ def test_the_chapter_list_jumps_changes_route_and_asks_before_restarting():
 
 def test_skipped_questions_are_listed_to_revisit():
     runner = open_runner()
-    runner.go_to(runner.lesson.steps[-1])
+    runner.go_to(runner.route[-1])
 
     async def script(learner):
         assert f"Revisit {runner.lesson.chapters[0].title}" in await learner.press("n")

@@ -45,7 +45,7 @@ def blend(train: Task, queries: Matrix) -> Vector:
 
 def recognising(traits: Mask, train: Task, queries: Matrix) -> Vector:
     """Ridge, bent to follow the other features, then moved by its mean miss on the training rows
-    most alike in these few. Like a forest, it tells who a row belongs to by their age and height."""
+    most alike in these few. Like a forest, it tells whose a row is by their age and height."""
     x, wanted = train.features, _wanted(train)
     both = np.vstack([x, queries])
     fits = _ridge(x, wanted, both)

@@ -205,7 +205,8 @@ def times_of(
             continue
         parting = _by_time(case, clock.column, case.labelled if is_named else rows, rng)
         names = tuple(other.column.name for other in alike)
-        if is_named or (parting.lower and parting.harm >= _HARMLESS):
+        # A steady trend costs a line nothing, but a shuffled split still flatters a forest on it.
+        if is_named or (parting.lower and (clock.calendar or parting.harm >= _HARMLESS)):
             found.append(replace(parting, certain=clock.calendar, alike=names))
     return found
 

@@ -74,7 +74,10 @@ def _linear(name: str, problem: Problem) -> Family:
 
 def family_of(name: str, problem: Problem, own: OwnModel | None = None) -> Family:
     if name == YOURS and own:
-        return Family(name, own.estimator, own.parameter, own.values)
+        # Left to chance, it would give its script another score.
+        settings = own.estimator.get_params().items()
+        seeds = {k: problem.seed for k, v in settings if k.endswith("random_state") and v is None}
+        return Family(name, clone(own.estimator).set_params(**seeds), own.parameter, own.values)
     if name in ("ridge", "lasso"):
         return _linear(name, problem)
     task, seed = "Classifier" if problem.classifies else "Regressor", problem.seed

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from sklearn import model_selection
 
-from regtui.data.tables.columns import filled, in_safe_units, spelled, varies
+from regtui.data.tables.columns import filled, in_safe_units, is_whole, spelled, varies
 from regtui.data.tables.preparation import offered_columns, target_of, unusable
 from regtui.data.tables.table import Column, Selection
 from regtui.data.tuning.kinds import ScoreKind, is_for_classes
@@ -24,9 +24,12 @@ FOLDS, TEST_SHARE = 5, 0.2
 FEWEST_ROWS = 20
 FEWEST_EACH = FOLDS + 2
 """Of a class's rows, of groups or of times: one for each fold, and some for the test."""
+KEPT_OF_A_CLASS = 100
+"""A sample has at least so many rows of each class, or all that there are."""
 MOST_CLASSES, MOST_WIDTH = 20, 3000
 # A sample of this many cells keeps the whole ranking under a minute on one core.
 _MOST_ROWS, _MOST_CELLS, _SMALLEST_SAMPLE = 5000, 100_000, 200
+_FEW_VALUES = 30
 
 SplitKind = Literal["shuffled", "stratified", "group", "time"]
 Turn = tuple[Indices, Indices]
@@ -74,13 +77,15 @@ def problem_of(selection: Selection, metric: ScoreKind, seed: int) -> Problem:
         notes.append(f"Dropped {counted(lost, 'row')} with no {lacking}.")
     most = max(min(_MOST_CELLS // _width(features), _MOST_ROWS), _SMALLEST_SAMPLE)
     if sampled := len(rows) > most:
-        notes.insert(0, f"Uses a random sample of {most:,} of the {len(rows):,} rows.")
-        rows = rows[np.random.RandomState(seed).permutation(len(rows))[:most]]  # as pandas draws
+        rows = _sampled(rows, most, target if is_for_classes(metric) else None, seed, notes)
     if len(rows) < FEWEST_ROWS:
         raise InputError(
             f"{table.short_name} has {len(rows)} usable rows; tune needs {FEWEST_ROWS}"
         )
     common = _common_classes(target, rows, notes) if is_for_classes(metric) else rows
+    values = target.values[common]
+    if not is_for_classes(metric) and is_whole(values) and len(np.unique(values)) <= _FEW_VALUES:
+        notes.append(f"{target.name} is taken for a quantity, not for codes of classes.")
     sample = Sample(as_matrix(features)[common], _as_numbers(target, notes)[common])
     roles = None if role is None else _as_numbers(role)[common]
     kind: SplitKind = "stratified" if is_for_classes(metric) else "shuffled"
@@ -115,6 +120,21 @@ def problem_of(selection: Selection, metric: ScoreKind, seed: int) -> Problem:
     )
 
 
+def _sampled(
+    rows: Indices, most: int, classes: Column | None, seed: int, notes: list[str]
+) -> Indices:
+    """The first of the shuffled rows, and as many more as keep a rare class in the sample."""
+    rows = rows[np.random.RandomState(seed).permutation(len(rows))]  # as pandas shuffles
+    kept = np.arange(len(rows)) < most
+    labels = classes.values[rows] if classes else np.empty(0)
+    if len(distinct := np.unique(labels)) <= MOST_CLASSES:
+        for label in distinct:
+            kept[np.flatnonzero(labels == label)[:KEPT_OF_A_CLASS]] = True
+    topped_up = ", with more than their share of rare classes" * bool(kept.sum() > most)
+    notes.insert(0, f"Uses a random sample of {kept.sum():,} of the {len(rows):,} rows{topped_up}.")
+    return rows[kept]
+
+
 def as_matrix(features: Sequence[Column]) -> Matrix:
     return np.column_stack([_as_numbers(column) for column in features])
 
@@ -146,9 +166,10 @@ def _role(selection: Selection, target: Column, notes: list[str]) -> Column | No
 def _features(selection: Selection, notes: list[str]) -> tuple[Column, ...]:
     named, offered = bool(selection.features), offered_columns(selection)
     reasons = {column.name: unusable(column, named) for column in offered}
-    if not named:
-        roles = {selection.group: "the group", selection.time: "the time"}
-        reasons |= {name: why for name, why in roles.items() if name in reasons}
+    if not named and selection.group in reasons:
+        reasons[selection.group] = "the group"
+    if selection.time in reasons:  # it is known at prediction time, and carries any trend
+        reasons[selection.time] = unusable(selection.table.column(selection.time), named=True)
     for reason in dict.fromkeys(filter(None, reasons.values())):
         names = ", ".join(name for name in reasons if reasons[name] == reason)
         notes.append(f"Left out ({reason}): {shortened(names, 200)}.")
@@ -178,8 +199,8 @@ def _common_classes(target: Column, rows: Indices, notes: list[str]) -> Indices:
     names = shortened(", ".join(spelled(target, label) for label in rare), 60)
     if len(common) < 2:
         raise InputError(
-            f"{target.name} needs two classes of at least {FEWEST_EACH} rows; these have fewer: "
-            f"{names or 'all but one'}"
+            f"{target.name} needs two classes of at least {FEWEST_EACH} rows; "
+            + (f"there are too few with {names}" if names else "it has only one")
         )
     if len(rare):
         notes.append(f"Dropped the classes with under {FEWEST_EACH} rows: {names}.")

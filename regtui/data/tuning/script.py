@@ -6,7 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from regtui.data.tuning.families import Family
-from regtui.data.tuning.problem import FEWEST_EACH, FOLDS, TEST_SHARE, Problem, splitter
+from regtui.data.tuning.problem import (
+    FEWEST_EACH,
+    FOLDS,
+    KEPT_OF_A_CLASS,
+    TEST_SHARE,
+    Problem,
+    splitter,
+)
 
 _WIDTH = 76
 
@@ -71,7 +78,11 @@ def _rows(problem: Problem) -> list[str]:
     needed = [selection.target, *filter(None, [_role(problem)])]
     lines = [f"target = {selection.target!r}", f"table = table.dropna(subset={needed!r})"]
     if problem.sample_size:
-        lines.append(f"table = table.sample({problem.sample_size}, random_state={problem.seed})")
+        lines.append(
+            f"table = table.sample(frac=1, random_state={problem.seed}, ignore_index=True)"
+        )
+        rare = f" | (table.groupby(target).cumcount() < {KEPT_OF_A_CLASS})" * problem.classifies
+        lines.append(f"table = table[(table.index < {problem.sample_size}){rare}]")
     if problem.rare_classes:
         sizes = "table.groupby(target)[target].transform('size')"
         lines.append(f"table = table[{sizes} >= {FEWEST_EACH}]")

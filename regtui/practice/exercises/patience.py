@@ -10,7 +10,7 @@ from regtui.scene import Axis, Chart, Role, Series, View
 _EPOCHS, _PATIENCE = 100, 5
 
 
-class Recording:
+class ScriptedModel:
     """A model whose training is a recording. Each epoch has its own weights, and its loss."""
 
     def __init__(self, rng: np.random.Generator, best_near: float = 14) -> None:
@@ -42,11 +42,11 @@ def _stop_without_reset(losses: Vector, patience: int) -> int:
 
 def check(function: Function, rng: np.random.Generator) -> str:
     runs = [
-        (Recording(fixed()), _PATIENCE),
-        *((Recording(rng), each) for each in (1, 2, 3, 4, 6, 8)),
+        (ScriptedModel(fixed()), _PATIENCE),
+        *((ScriptedModel(rng), each) for each in (1, 2, 3, 4, 6, 8)),
     ]
-    runs.append((Recording(rng, best_near=90), _EPOCHS))  # its patience never runs out
-    runs.append((level := Recording(rng), 3))
+    runs.append((ScriptedModel(rng, best_near=90), _EPOCHS))  # its patience never runs out
+    runs.append((level := ScriptedModel(rng), 3))
     level.losses[1:] = level.losses[0]
     for model, patience in runs:
         function(model, patience)
@@ -91,7 +91,7 @@ def check(function: Function, rng: np.random.Generator) -> str:
 
 
 def chart(function: Function) -> View:
-    model = Recording(fixed())
+    model = ScriptedModel(fixed())
     function(model, _PATIENCE)
     ran, kept = np.arange(model.epochs_run), model.kept_epoch()
     series = [

@@ -12,7 +12,7 @@ from regtui.ui.widgets.lines import ExplorerLines
 
 _MOST_FIGURES, _ROWS = 4, 3
 _SEALED = Figure("", "sealed", "test", Role.FAINT)
-_CANCELLED = "Cancelled: any charts are for the earlier settings. Enter runs it again."
+_CANCELLED = "Cancelled: any charts are unfinished or out of date. Enter runs it again."
 
 
 def _with_sealed_test(explorer: Explorer, scene: Scene) -> Scene:

@@ -29,13 +29,15 @@ def drop_columns(selection: Selection, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def encode_within_folds(selection: Selection, name: str, key: str) -> list[str]:
+def encode_within_folds(selection: Selection, name: str, key: str, classes: bool) -> list[str]:
+    # Left to itself, it would take any whole numbers for classes.
+    kind = "" if classes else "target_type='continuous'"
     return [
         *drop_columns(selection, [name]),
         "from sklearn.compose import make_column_transformer",
         "from sklearn.preprocessing import TargetEncoder",
         "# As a pipeline's first step, it learns from training rows only.",
-        f"by_group = (TargetEncoder(), [{key!r}])",
+        f"by_group = (TargetEncoder({kind}), [{key!r}])",
         "encode = make_column_transformer(by_group, remainder='passthrough')",
     ]
 

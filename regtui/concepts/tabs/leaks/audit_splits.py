@@ -38,9 +38,13 @@ def _scores(parting: Parting, honest: str) -> list[tuple[str, Score]]:
     return both(parting.best if guesses else parting.scores, "shuffled", honest)
 
 
+def _unseen_split(parting: Parting) -> str:
+    return " To have your own split judged, give its test rows with --test." * parting.named
+
+
 def _slight(audit: Audit, parting: Parting) -> str:
     leaky, honest = (score_text(audit, s) for s in (parting.best.leaky, parting.best.honest))
-    return f"Shuffling flatters some models, but the best only goes from {honest} to {leaky}."
+    return f"Shuffling flatters some models, but hardly the best: {leaky}, against {honest}."
 
 
 def _group(audit: Audit, group: Parting) -> Finding:
@@ -61,7 +65,7 @@ def _group(audit: Audit, group: Parting) -> Finding:
     return Finding(
         level,
         headline,
-        f"{evidence} {why}",
+        f"{evidence} {why}{_unseen_split(group)}",
         f"to predict for a new {name}, keep each on one side of the split, as GroupKFold does.",
         _scores(group, "split by group"),
         audit_code.group_folds(group.column, group.distinct),
@@ -87,7 +91,7 @@ def _time(audit: Audit, time: Parting) -> Finding:
     return Finding(
         level,
         headline,
-        f"{evidence} {why}",
+        f"{evidence} {why}{_unseen_split(time)}",
         "to forecast, train on the past and test on what follows, as TimeSeriesSplit does.",
         _scores(time, "split by time"),
         audit_code.time_folds(audit.case.selection.table.find(time.column)),

@@ -69,7 +69,9 @@ def _no_suspect(audit: Audit) -> Finding:
             "No column varies in enough rows to tell a give-away from luck.",
             "run the audit on more rows, or more columns.",
         )
-    best = lineup.alone[0]
+    # A patient's name settles their diagnosis, but that is the finding on groups.
+    roles = {parting.column for parting in (*audit.groups, *audit.times)}
+    best = min(lineup.alone, key=lambda found: found.column in roles)
     return Finding(
         "ok",
         "No give-away column",
@@ -87,7 +89,9 @@ def _suspect(audit: Audit, suspect: Suspect) -> Finding:
         scores = [(f"with {them}", suspect.score), ("with none flagged", without)]
     code = audit_code.drop_columns(case.selection, suspect.columns)
     if isinstance(evidence, GroupStatistic) and evidence.key:
-        code = audit_code.encode_within_folds(case.selection, evidence.column, evidence.key)
+        code = audit_code.encode_within_folds(
+            case.selection, evidence.column, evidence.key, audit.case.classes
+        )
     elif isinstance(evidence, TargetWindow):
         clock, group = evidence.timeline.clock, evidence.timeline.group
         time = clock.column if clock else None

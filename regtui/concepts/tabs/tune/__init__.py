@@ -32,7 +32,7 @@ def _table_limits(request: Request) -> Iterable[Control]:
 
 CONCEPT = Concept(
     "tune",
-    "Choose a model honestly: rank six, tune one, and test it once.",
+    "Rank six models, tune one, and test it once.",
     [
         Scenario(
             "shop",

@@ -14,20 +14,25 @@ from regtui.scene import Tone, Verdict
 BEYOND_LUCK = 3.0
 """Standard errors by which the leader must beat a constant guess. It is the luckiest of some 60
 settings, and the error is judged from five folds, so two would often pass pure noise."""
+_LARGE_GAIN = 6.0
+"""Luck gains about 1/√rows. For six times that, two standard errors do: such folds differ because
+their seasons or their groups do."""
 _LINES = ("ridge", "lasso")
 _WORTH = 0.02
 """A gain of less than this share of all that the model has learnt is not worth twice the rows."""
 
 
-def _gain(curve: ScoreCurve, rival: ScoreCurve) -> FoldScores:
-    return summarised(curve.held.first[:, [curve.best]] - rival.held.first[:, [rival.best]])
+def _gain(curve: ScoreCurve, rival: ScoreCurve, kind: ScoreKind) -> FoldScores:
+    """In each fold, the share of the rival's shortfall from perfect that the curve makes up. As
+    shares, a wild fold and a quiet one count alike."""
+    own, other = (each.held.first[:, [each.best]] for each in (curve, rival))
+    perfect = max(kind.sign, 0)
+    return summarised((own - other) / np.maximum(perfect - np.minimum(own, other), 1e-300))
 
 
-def _beats(curve: ScoreCurve, rival: ScoreCurve, by: float, least: float = 0.0) -> bool:
-    """Whether one's best is ahead of the other's by so many standard errors, fold for fold. Five
-    folds can agree by luck, so the standard error is taken to be at `least` so much."""
-    gain = _gain(curve, rival)
-    return bool(gain.mean[0] > by * max(gain.standard_error[0], least) + 1e-9 * abs(rival.top))
+def _is_clear(gain: FoldScores, by: float, least: float = 0.0) -> bool:
+    """Five folds can agree by luck, so the standard error is taken to be at `least` so much."""
+    return bool(gain.mean[0] > by * max(gain.standard_error[0], least) + 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,7 @@ class Advice:
     growth: Sequence[ScoreCurve]
     """The chosen model's curve on ever more rows. The last is on them all."""
     place: int
+    sampled: bool
 
     def _text(self, score: float) -> str:
         return score_text(self.metric, float(score))
@@ -49,21 +55,15 @@ class Advice:
             self._text(score),
             f"{setting_text(curve, curve.best)} gives {self._text(curve.top)}",
         )
-        usual_bar = float(np.median([_gain(c, self.guess).standard_error for c in self.ranked]))
-        if not _beats(leader, self.guess, BEYOND_LUCK, usual_bar):
+        gains = [_gain(each, self.guess, self.metric) for each in self.ranked]
+        usual_bar = float(np.median([gain.standard_error for gain in gains]))
+        large = gains[0].mean[0] > _LARGE_GAIN / leader.rows**0.5
+        if not _is_clear(gains[0], BEYOND_LUCK - large, usual_bar):
             return Verdict(
                 "poor",
                 f"Nothing sure learnt: the best model has {label} {self._text(leader.top)} and a "
                 f"constant guess {self._text(self.guess.top)}, which may be luck. "
                 "Look for better columns, or more rows.",
-                Tone.BAD,
-            )
-        if self.metric.name == "r2" and leader.top <= 0:
-            return Verdict(
-                "poor",
-                f"Weak: even the best model has R² {self._text(leader.top)}, though a constant "
-                f"guess has {self._text(self.guess.top)}. The rows held out are unlike the others, "
-                "so look for a column that says how.",
                 Tone.BAD,
             )
         if curve.top - score > curve.bar:
@@ -78,6 +78,13 @@ class Advice:
                 "behind",
                 f"Try {leader.family.name}: it has {label} {self._text(leader.top)}, and {name} at "
                 f"its best {self._text(curve.top)}. {self._shortfall(curve, leader)}",
+            )
+        if self.metric.name == "r2" and score <= 0:
+            return Verdict(
+                "shifted",
+                f"Better than a guess: {name} has R² {here}, and a constant guess "
+                f"{self._text(self.guess.top)}. R² is below 0, as it goes by each fold's own mean, "
+                "which no model knows. The score mae is easier to read here.",
             )
         others = [c.family.name for c in self.ranked if c is not curve and ties(c, leader)]
         rivals = " and ".join(others) if len(others) <= 2 else f"{len(others)} other models"
@@ -105,9 +112,12 @@ class Advice:
 
     def more_rows(self) -> str:
         """It goes by the last doubling of the rows, with the knob tuned afresh for each size."""
+        if self.sampled:
+            return "That is on a sample, so all your rows may do better."
         if len(self.growth) < 2:
             return "There are too few rows for a learning curve, so get more first."
         half, whole = self.growth[-2:]
-        if _beats(whole, half, 1) and whole.top - half.top > _WORTH * (whole.top - self.guess.top):
+        worth = whole.top - half.top > _WORTH * (whole.top - self.guess.top)
+        if worth and _is_clear(_gain(whole, half, self.metric), 1):
             return f"More rows should help, as half of these give {self._text(half.top)}."
         return f"Half the rows give {self._text(half.top)}, so try better columns before more rows."

@@ -102,16 +102,22 @@ class TunedTable(Study):
             *(self._score(f"{each.family.name}_score", each.top) for each in self.ranked),
         ]
 
-    def test_error(self) -> float:
+    @cached_property
+    def _tested(self) -> float:
         sealed = self.problem.rows[self.problem.test]
-        return self.metric.sign * final_score(self.problem, self.curve.family, self.value, sealed)
+        return final_score(self.problem, self.curve.family, self.value, sealed)
+
+    def test_error(self) -> float:
+        return self.metric.sign * self._tested
 
     @cached_property
     def advice(self) -> Advice:
         effort = _EFFORT["learning"]
         tick = stage(self.request.tick, self._effort - effort, self._effort, effort)
         growth = ranking.learning_curve(self.contest, self.curve, tick=tick)
-        return Advice(self.metric, self.ranked, self.guess, growth, self.place)
+        return Advice(
+            self.metric, self.ranked, self.guess, growth, self.place, bool(self.problem.sample_size)
+        )
 
     @cached_property
     def _findings(self) -> list[Finding]:
@@ -164,11 +170,19 @@ class TunedTable(Study):
         return Prose("about", "How it was scored", lines)
 
     def verdict(self) -> Verdict:
-        if not (leaks := [found for found in self._findings if found.level == "leak"]):
-            return self.advice.verdict()
-        named = shortened("; ".join(found.headline for found in leaks), 80)
-        text = f"Audit first: these scores may flatter, given “{named}”. {self.mend(leaks[0])}"
-        return Verdict("leak", text, Tone.BAD)
+        if leaks := [found for found in self._findings if found.level == "leak"]:
+            named = shortened("; ".join(found.headline for found in leaks), 80)
+            text = f"Audit first: these scores may flatter, given “{named}”. {self.mend(leaks[0])}"
+            return Verdict("leak", text, Tone.BAD)
+        verdict, held = self.advice.verdict(), self.curve.held
+        mean, spread = held.mean[self.place], held.spread[self.place]
+        # The test is about as large as a fold, so it strays about as far as they do.
+        if verdict.code == "good" and self.request.test_open and self._tested < mean - 2 * spread:
+            tested, promised = (score_text(self.metric, score) for score in (self._tested, mean))
+            text = f"The test disagrees: it gives {tested}, where the folds promised {promised}."
+            why = "They picked this model for its luck too, and few rows make either score noisy."
+            return Verdict("fooled", f"{text} {why}", Tone.BAD)
+        return verdict
 
     def mend(self, leak: Finding) -> str:
         if leak.remedy is None:
@@ -177,15 +191,20 @@ class TunedTable(Study):
         return f"Try {flag}; the Leaks tab has more."
 
     def notes(self) -> list[str]:
-        notes = [*self.problem.notes, *self.advice.simpler()]
-        if self.place != self.curve.best + self.request.settings[BEND]:
-            notes.insert(0, f"The grid ends here, at {setting_text(self.curve, self.place)}.")
+        notes, curve = list[str](), self.curve
         if self.request.test_open:
-            notes.insert(
-                0,
-                f"The test has {counted(len(self.problem.test), 'row')}: luck plays a part.",
-            )
-        return notes
+            luck = score_text(self.metric, self.metric.sign * curve.held.spread[self.place])
+            notes.append(f"Report the test score, give or take about {luck}, as the folds differ.")
+        if self.place != curve.best + self.request.settings[BEND]:
+            notes.append(f"The grid ends here, at {setting_text(curve, self.place)}.")
+        for remedy in (found.remedy for found in self._findings if found.level == "check"):
+            if remedy and remedy.role != "exclude":
+                name = shortened(remedy.columns[0], 20)
+                use = "to forecast" if remedy.role == "time" else f"for a new {name}"
+                notes.append(f"If the model is {use}, add --{remedy.role} {name}.")
+        if curve.family.name == YOURS and curve.best in (0, len(curve.train) - 1):
+            notes.append("The best of your values is at one end, so try some beyond it.")
+        return [*notes, *self.problem.notes, *self.advice.simpler()]
 
     def worked_example(self) -> WorkedExample:
         held, place = self.curve.held, self.place

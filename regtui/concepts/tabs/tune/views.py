@@ -7,8 +7,8 @@ import numpy as np
 from regtui.data.tuning.curves import ScoreCurve
 from regtui.data.tuning.kinds import ScoreKind
 from regtui.engine.arrays import Vector
-from regtui.scene import Axis, Cell, Chart, Role, Series, Table, several_lines
-from regtui.spelling import decimal, number, shortened
+from regtui.scene import Axis, Cell, Chart, Figure, Role, Series, Table, several_lines
+from regtui.spelling import number, shortened
 
 
 def score_text(metric: ScoreKind, score: float) -> str:
@@ -19,7 +19,8 @@ def score_text(metric: ScoreKind, score: float) -> str:
 
 
 def value_text(value: object) -> str:
-    return decimal(value, 4) if isinstance(value, float) else shortened(str(value), 12)
+    as_setting = isinstance(value, float) and Figure("", value, setting=True).text
+    return as_setting or shortened(str(value), 12)
 
 
 def setting_text(curve: ScoreCurve, place: int) -> str:
