@@ -27,7 +27,7 @@ FEWEST_EACH = FOLDS + 2
 KEPT_OF_A_CLASS = 100
 """A sample has at least so many rows of each class, or all that there are."""
 MOST_CLASSES, MOST_WIDTH = 20, 3000
-# A sample of this many cells keeps the whole ranking under a minute on one core.
+# A sample of this many cells keeps the whole ranking to about a minute on one core, at worst.
 _MOST_ROWS, _MOST_CELLS, _SMALLEST_SAMPLE = 5000, 100_000, 200
 _FEW_VALUES = 30
 
