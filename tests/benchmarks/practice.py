@@ -34,6 +34,4 @@ if __name__ == "__main__":
     bare = statistics.median(seconds_to_import_numpy() for _ in range(5))
     for kind, seconds in waits.items():
         typical = statistics.median(seconds)
-        print(
-            f"{kind}: {typical:.2f} s, at most {max(seconds):.2f}; {typical / bare:.1f} × import numpy"
-        )
+        print(f"{kind}: {typical:.2f} s, at most {max(seconds):.2f}; {typical / bare:.1f} × bare")
