@@ -25,6 +25,7 @@ def commands(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.name)
+@pytest.mark.long
 def test_every_regtui_command_shown_runs(page, tmp_path):
     for line in ["regtui examples", *commands(page)]:
         script = f'regtui() {{ "{sys.executable}" -m regtui "$@"; }}\n{line}'

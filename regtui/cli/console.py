@@ -1,7 +1,6 @@
 """What kind of terminal or pipe regtui was started on, and plain output to it."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -26,17 +25,14 @@ def _is_served() -> bool:
     return "web_driver" in os.environ.get("TEXTUAL_DRIVER", "")
 
 
-def can_open_app() -> bool:
-    capable = os.environ.get("TERM", "xterm" * _WINDOWS) not in ("", "dumb", "unknown")
-    return _is_served() or (capable and is_terminal(sys.stdout) and _has_keyboard())
-
-
-def _has_keyboard() -> bool:
+def can_open_app(file_piped_in: bool = False) -> bool:
     """Keys come from standard input or, if a file is piped in there, from the terminal itself."""
-    if is_terminal(sys.stdin):
-        return True
-    if not re.search(r"\0--(table|test|log)[\0=]-\0", "\0".join([*sys.argv, ""])):
-        return False
+    capable = os.environ.get("TERM", "xterm" * _WINDOWS) not in ("", "dumb", "unknown")
+    keyboard = is_terminal(sys.stdin) or (file_piped_in and _has_terminal())
+    return _is_served() or (capable and is_terminal(sys.stdout) and keyboard)
+
+
+def _has_terminal() -> bool:
     try:
         os.close(os.open(_TERMINAL, os.O_RDWR))
     except OSError:

@@ -107,7 +107,8 @@ def run_tab(name: str, arguments: list[str]) -> int:
     if strict and flags.table is None:
         raise InputError("--strict needs --table FILE")
     printing = flags.print or flags.json or repeat or strict
-    in_app = console.can_open_app() and not printing and flags.svg is None
+    piped = "-" in (getattr(flags, file, None) for file in ("table", "test", "log"))
+    in_app = console.can_open_app(piped) and not printing and flags.svg is None
     session = _session(concept, flags, asking=in_app)
     if in_app:
         return _open_app(session, console.theme_for(flags.ascii), flags.mouse)

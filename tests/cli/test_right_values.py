@@ -10,7 +10,6 @@ import pytest
 SHARED = Path(__file__).parents[3] / "shared"
 BUILT_IN = json.loads(Path(__file__).with_name("right_values.json").read_text())
 RELEASED = json.loads(Path(__file__).with_name("released_values.json").read_text())
-REAL_FILES = SHARED / "cases" / "files.json"
 
 
 def assert_agrees(got, want, tolerance):
@@ -41,7 +40,14 @@ def hold(case, regtui):
         assert_agrees([code] if isinstance(want, dict) else code, want, tolerance)
 
 
-@pytest.mark.parametrize("case", BUILT_IN, ids=lambda case: case["args"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=[pytest.mark.long] * ("--repeat" in case["args"]))
+        for case in BUILT_IN
+    ],
+    ids=lambda case: case["args"],
+)
 def test_built_in_scenes_give_the_right_values(case, regtui):
     hold(case, regtui)
 
@@ -51,8 +57,9 @@ def test_released_flags_defaults_and_figures_stay(case, regtui):
     hold(case, regtui)
 
 
-@pytest.mark.skipif(not REAL_FILES.exists(), reason="the public files are not beside the checkout")
-def test_public_files_give_the_published_values(regtui, monkeypatch):
+@pytest.mark.skipif(not SHARED.exists(), reason="the public files are not beside the checkout")
+@pytest.mark.parametrize("cases", ["files", pytest.param("tables", marks=pytest.mark.long)])
+def test_public_files_give_the_published_values(cases, regtui, monkeypatch):
     monkeypatch.chdir(SHARED)
-    for case in json.loads(REAL_FILES.read_text()):
+    for case in json.loads((SHARED / "cases" / f"{cases}.json").read_text()):
         hold(case, regtui)

@@ -22,6 +22,7 @@ def answers(shown):
     return np.concatenate([series.y for series in chart.series if series.shape == "points"])
 
 
+@pytest.mark.long
 def test_dropout_usually_and_decay_always_beat_the_plain_run():
     dropout_wins = 0
     for seed in range(5):

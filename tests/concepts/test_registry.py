@@ -27,7 +27,13 @@ from tests.reference import EXAMPLES, example_files
 FILES = example_files()
 SCENARIOS = [(tab, scenario) for tab in TABS for scenario in concept_named(tab).scenarios]
 every_scenario = pytest.mark.parametrize(
-    ("tab", "scenario"), SCENARIOS, ids=[f"{tab}-{scenario.name}" for tab, scenario in SCENARIOS]
+    ("tab", "scenario"),
+    [
+        # A network takes a second to train, and a ranking several.
+        pytest.param(tab, s, marks=[pytest.mark.long] * (s.slow or s.name == "mislabelled"))
+        for tab, s in SCENARIOS
+    ],
+    ids=[f"{tab}-{scenario.name}" for tab, scenario in SCENARIOS],
 )
 
 

@@ -50,6 +50,7 @@ def test_a_deep_tree_is_typically_worse_than_one_of_depth_3():
     assert 0.19 <= over_30_seeds(depth=12)["val_error"] <= 0.22
 
 
+@pytest.mark.long
 def test_fifty_trees_typically_beat_one_and_out_of_bag_rows_know_it():
     medians = over_30_seeds(scenario="forest", trees=50)
     assert 0.15 <= medians["val_error"] <= 0.185

@@ -43,6 +43,7 @@ def share_earned_by(habit):
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.long
 def test_a_script_that_reads_nothing_earns_under_a_third_of_the_core_route(habit):
     share = share_earned_by(HABITS[habit])
     print(f"{habit}: {share:.0%}")

@@ -82,6 +82,7 @@ def test_idle_means_no_bytes_and_no_waking(keys):
 
 
 @pytest.mark.parametrize(("flags", "env"), [(["--ascii"], {}), ([], {"LANG": "C"})])
+@pytest.mark.long
 def test_ascii_makes_every_byte_seven_bit(flags, env):
     with app_in_terminal("fit", *flags, **env) as terminal:
         visit_every_tab(terminal)
@@ -91,6 +92,7 @@ def test_ascii_makes_every_byte_seven_bit(flags, env):
         assert b"lambda" in terminal.output
 
 
+@pytest.mark.long
 def test_a_linux_console_gets_markers_that_it_has():
     with app_in_terminal("fit", TERM="linux") as terminal:
         visit_every_tab(terminal)
@@ -99,6 +101,7 @@ def test_a_linux_console_gets_markers_that_it_has():
         )
 
 
+@pytest.mark.long
 def test_no_color_sends_no_colour():
     with app_in_terminal("fit", NO_COLOR="1") as terminal:
         visit_every_tab(terminal)
@@ -281,6 +284,7 @@ def test_it_survives_detaching_from_tmux_and_reattaching_at_another_size(tmp_pat
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.long
 def test_a_storm_of_keys_and_resizes_over_all_tabs(seed):
     rng = random.Random(seed)
     keys = [UP, DOWN, LEFT, RIGHT, RIGHT, ENTER, ESCAPE, "\x7f", *"dDlLpPsSkKrRvVemo?xc12.nbhua/"]

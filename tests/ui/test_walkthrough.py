@@ -54,6 +54,7 @@ async def answer(learner, runner):
     assert "Right:" in learner.text
 
 
+@pytest.mark.long
 def test_the_whole_walkthrough_can_be_done_by_keys_with_every_word_visible():
     runner = open_runner()
     runner.choose_route(core_only=False)

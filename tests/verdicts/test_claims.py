@@ -1,8 +1,11 @@
 """The short run of `tests/benchmarks/verdicts.py`."""
 
+import pytest
+
 from tests.verdicts.claims import SWEEPS, TARGET, holds
 
 
+@pytest.mark.long
 def test_under_one_verdict_in_200_is_false_by_the_true_risk():
     claims = [
         (sweep.__name__, *claim)
