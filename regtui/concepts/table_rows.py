@@ -11,6 +11,7 @@ from regtui.data.tables.columns import filled
 from regtui.data.tables.preparation import (
     FEWEST_ROWS,
     Prepared,
+    encoded_width,
     offered_columns,
     prepare,
     prepare_curve,
@@ -53,19 +54,13 @@ def require_room(selection: Selection, most_features: Callable[[int], int], mode
     complete = _complete(placed, curve=False)
     rows = int(complete.sum())
     used = [column for column in offered if not unusable(column, named=bool(placed.features))]
-    features = sum(_width(column, complete) for column in used)
+    features = sum(encoded_width(column, complete) for column in used)
     if rows >= FEWEST_ROWS and features > most_features(rows):
         coded = "with a column for each word, " * (features > len(used))
         raise InputError(
             f"{coded}{selection.table.short_name} has {features:,} features, past {model}'s limit "
             f"of {most_features(rows):,} for {rows:,} rows; choose some columns with --feature"
         )
-
-
-def _width(column: Column, rows: Mask) -> int:
-    """How many features a column makes: one for each word, but only one for two words."""
-    words = len(np.unique(column.values[rows])) if column.kind == "word" else 1
-    return words if words > 2 else 1
 
 
 def _role(selection: Selection) -> tuple[Literal["group", "time"], Column] | None:

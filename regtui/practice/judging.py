@@ -109,6 +109,12 @@ def row_numbers(value: object, rows: int, what: str) -> Indices:
     return found.astype(np.intp)
 
 
+def row_sets(value: object, rows: int, *names: str) -> dict[str, Indices]:
+    """The sets of rows that a split returned, by name."""
+    named = zip(names, parts(value, *names), strict=True)
+    return {name: row_numbers(part, rows, name) for name, part in named}
+
+
 def require_each_row_once(rows: int, sets: Mapping[str, Indices]) -> None:
     counts = np.array([np.bincount(members, minlength=rows) for members in sets.values()])
     for name, count in zip(sets, counts, strict=True):

@@ -155,10 +155,15 @@ def encoded(column: Column) -> dict[str, Vector | Mask]:
     }
 
 
+def encoded_width(column: Column, rows: Mask | slice = slice(None)) -> int:
+    """How many columns `encoded` would make of these rows."""
+    words = len(np.unique(filled(column.values[rows]))) if column.kind == "word" else 1
+    return words if words > 2 else 1
+
+
 def check_encoded_size(table: DataTable, features: Sequence[Column], rows: int) -> None:
     """Refuse features that would pass a limit once `encoded`, before any memory is spent on it."""
-    counts = (len(np.unique(filled(c.values))) if c.kind == "word" else 1 for c in features)
-    width = sum(1 if count == 2 else count for count in counts)
+    width = sum(map(encoded_width, features))
     if width > MAX_WIDTH or rows * width > MOST_CELLS:
         limit = f"{MAX_WIDTH:,} columns" if width > MAX_WIDTH else f"{MOST_CELLS:,} cells"
         raise InputError(

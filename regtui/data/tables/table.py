@@ -107,6 +107,11 @@ class Selection:
     excluded: tuple[str, ...] = ()
     """Columns that no model is offered."""
 
+    @property
+    def split_by(self) -> str:
+        """The column that divides the rows, if any does. Where both are given, time decides."""
+        return self.time or self.group
+
 
 def select(
     table: DataTable,

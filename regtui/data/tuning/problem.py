@@ -15,7 +15,7 @@ from regtui.data.tables.columns import filled, in_safe_units, is_whole, spelled,
 from regtui.data.tables.preparation import offered_columns, target_of, unusable
 from regtui.data.tables.table import Column, Selection
 from regtui.data.tuning.kinds import ScoreKind, is_for_classes
-from regtui.engine.arrays import Indices, Matrix, Vector
+from regtui.engine.arrays import Indices, Vector
 from regtui.engine.rows import Sample
 from regtui.errors import InputError
 from regtui.spelling import counted, shortened
@@ -86,7 +86,8 @@ def problem_of(selection: Selection, metric: ScoreKind, seed: int) -> Problem:
     values = target.values[common]
     if not is_for_classes(metric) and is_whole(values) and len(np.unique(values)) <= _FEW_VALUES:
         notes.append(f"{target.name} is taken for a quantity, not for codes of classes.")
-    sample = Sample(as_matrix(features)[common], _as_numbers(target, notes)[common])
+    x = np.column_stack([_as_numbers(column)[common] for column in features])
+    sample = Sample(x, _as_numbers(target, notes)[common])
     roles = None if role is None else _as_numbers(role)[common]
     kind: SplitKind = "stratified" if is_for_classes(metric) else "shuffled"
     if role is not None:
@@ -135,10 +136,6 @@ def _sampled(
     return rows[kept]
 
 
-def as_matrix(features: Sequence[Column]) -> Matrix:
-    return np.column_stack([_as_numbers(column) for column in features])
-
-
 def _as_numbers(column: Column, notes: list[str] | None = None) -> Vector:
     """Words are numbered in the order that scikit-learn would sort them in."""
     if column.kind == "word":
@@ -151,7 +148,7 @@ def _as_numbers(column: Column, notes: list[str] | None = None) -> Vector:
 
 
 def _role(selection: Selection, target: Column, notes: list[str]) -> Column | None:
-    if not (name := selection.time or selection.group):
+    if not (name := selection.split_by):
         return None
     role = selection.table.column(name)
     if role is target:

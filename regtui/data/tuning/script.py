@@ -69,13 +69,9 @@ def _listed(name: str, items: Iterable[str]) -> str:
     return lines.replace("\0", " ")
 
 
-def _role(problem: Problem) -> str:
-    return problem.selection.time or problem.selection.group
-
-
 def _rows(problem: Problem) -> list[str]:
     selection = problem.selection
-    needed = [selection.target, *filter(None, [_role(problem)])]
+    needed = [selection.target, *filter(None, [problem.selection.split_by])]
     lines = [f"target = {selection.target!r}", f"table = table.dropna(subset={needed!r})"]
     if problem.sample_size:
         lines.append(
@@ -106,7 +102,7 @@ def _split(problem: Problem, folds: str) -> list[str]:
     kinds = " + ".join(
         ["numbers"] * (problem.numbers > 0) + ["words"] * (problem.numbers < len(problem.features))
     )
-    x_and_y, role = f"X, y = rest[{kinds}], rest[target]", repr(_role(problem))
+    x_and_y, role = f"X, y = rest[{kinds}], rest[target]", repr(problem.selection.split_by)
     if problem.split_kind == "time":
         lines = [
             f"times = table[{role}].drop_duplicates().sort_values()",

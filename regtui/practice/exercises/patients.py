@@ -4,22 +4,13 @@ import numpy as np
 
 from regtui.engine.arrays import Indices
 from regtui.engine.rows import Sample
-from regtui.practice.judging import (
-    Function,
-    fixed,
-    parts,
-    require,
-    require_each_row_once,
-    row_numbers,
-)
+from regtui.practice.judging import Function, fixed, require, require_each_row_once, row_sets
 from regtui.practice.scenery import split_chart
 from regtui.scene import Axis, View
 
 
 def _split(function: Function, patient: Indices, rng: np.random.Generator) -> dict[str, Indices]:
-    train, test = parts(function(patient, rng), "train", "test")
-    rows = len(patient)
-    return {"train": row_numbers(train, rows, "train"), "test": row_numbers(test, rows, "test")}
+    return row_sets(function(patient, rng), len(patient), "train", "test")
 
 
 def check(function: Function, rng: np.random.Generator) -> str:

@@ -3,25 +3,16 @@
 import numpy as np
 
 from regtui.engine.arrays import Indices
-from regtui.practice.judging import (
-    Function,
-    fixed,
-    parts,
-    require,
-    require_each_row_once,
-    row_numbers,
-)
+from regtui.practice.judging import Function, fixed, require, require_each_row_once, row_sets
 from regtui.practice.scenery import split_tiles
 from regtui.scene import View
 
-_SETS = ("train", "validation", "test")
 _ROUNDING = 2
 """Rows by which a set may be off, as there are several fair ways to round 15%."""
 
 
 def _split(function: Function, rows: int, rng: np.random.Generator) -> dict[str, Indices]:
-    answer = parts(function(rows, rng), *_SETS)
-    return {name: row_numbers(part, rows, name) for name, part in zip(_SETS, answer, strict=True)}
+    return row_sets(function(rows, rng), rows, "train", "validation", "test")
 
 
 def check(function: Function, rng: np.random.Generator) -> str:

@@ -4,14 +4,14 @@ import numpy as np
 
 from regtui.engine.arrays import Indices
 from regtui.engine.rows import Sample
-from regtui.practice.judging import Function, fixed, parts, require, row_numbers, same
+from regtui.practice.judging import Function, fixed, require, row_sets, same
 from regtui.practice.scenery import split_chart
 from regtui.scene import Axis, View
 
 
 def _split(function: Function, day: Indices, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    train, test = parts(function(day, rng), "train", "test")
-    return row_numbers(train, len(day), "train"), row_numbers(test, len(day), "test")
+    train, test = row_sets(function(day, rng), len(day), "train", "test").values()
+    return train, test
 
 
 def check(function: Function, rng: np.random.Generator) -> str:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from regtui.concepts.concept import Request, Study, WorkedExample
 from regtui.concepts.preview import preview
 from regtui.concepts.tabs.leaks.audit import report
@@ -132,7 +130,7 @@ class TunedTable(Study):
         ]
 
     def _is_mended(self, remedy: Remedy) -> bool:
-        role = self.selection.time or self.selection.group
+        role = self.selection.split_by
         return remedy.role == self.problem.split_kind or remedy.columns == (role,)
 
     def views(self) -> list[View]:
@@ -225,5 +223,4 @@ class TunedTable(Study):
 
 def _plain(value: object) -> Value:
     """A value of the knob as JSON can hold it. A user's own may be anything."""
-    value = value.item() if isinstance(value, np.generic) else value
     return value if value is None or isinstance(value, int | float | str) else str(value)
