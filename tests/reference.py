@@ -8,7 +8,7 @@ from regtui import engine
 from regtui.concepts.concept import Files
 from regtui.concepts.tabs import TABS, concept_named
 from regtui.controls import show
-from regtui.data.logs.read import read_log
+from regtui.data.logs.read import read_logs
 from regtui.data.tables.read import read_table
 from regtui.data.tables.table import Selection
 from regtui.lessons.format.lesson import load_lesson
@@ -22,7 +22,7 @@ EXAMPLES = ROOT / "regtui" / "examples"
 
 def example_files():
     table = Selection(read_table(EXAMPLES / "orders.csv"), "minutes", ("km",))
-    return Files(table, read_log(EXAMPLES / "training.csv"))
+    return Files(table, read_logs([EXAMPLES / "training.csv"]))
 
 
 def markdown(header, rows):

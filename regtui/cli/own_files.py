@@ -63,10 +63,10 @@ def load_files(flags: argparse.Namespace) -> Files:
 
 def _files(flags: argparse.Namespace, given: set[str]) -> Files:
     if "log" in given:
-        from regtui.data.logs.read import read_log
+        from regtui.data.logs.read import read_logs
 
         with console.progress(f"Reading {Path(flags.log).name}") as tick:
-            log = read_log(Path(flags.log).expanduser(), encoding=flags.encoding, tick=tick)
+            log = read_logs([Path(flags.log).expanduser()], encoding=flags.encoding, tick=tick)
         return Files(log=log)
     if "table" not in given:
         if stray := [name for name in (*_COLUMN_FLAGS, *_READING_FLAGS) if name in given]:

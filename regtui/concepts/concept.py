@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from regtui.concepts.board import Board
 from regtui.controls import Choice, Control, Number, Setting, Settings
-from regtui.data.logs.run_log import RunLog
+from regtui.data.logs.run_log import Logs
 from regtui.data.tables.table import Selection
 from regtui.data.tuning.kinds import OwnModel
 from regtui.engine.progress import Tick, silent
@@ -25,7 +25,7 @@ class Files:
     """The user's own data, if any."""
 
     table: Selection | None = None
-    log: RunLog | None = None
+    log: Logs | None = None
     model: OwnModel | None = None
 
 
@@ -66,7 +66,7 @@ class Request:
         return self.files.table
 
     @property
-    def log(self) -> RunLog:
+    def logs(self) -> Logs:
         assert self.files.log is not None, "only a scenario that needs a log asks for it"
         return self.files.log
 

@@ -29,7 +29,9 @@ def command(concept: Concept, request: Request) -> str:
     """The command line that reopens this scene."""
     scenario, words = concept.scenario(request.settings), ["regtui", concept.name]
     if scenario.needs is A_LOG:
-        words += ["--log", request.log.name]
+        logs = request.logs
+        words += [word for path in logs.paths for word in ("--log", path)]
+        words += ["--encoding", logs.encoding] if logs.encoding else []
     elif scenario.needs:
         chosen = request.table
         roles = [("table", chosen.table.name), ("target", chosen.target)]

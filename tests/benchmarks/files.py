@@ -40,9 +40,9 @@ print(time.perf_counter() - start)
 KEYS = """
 import pathlib, statistics, sys, time
 from regtui.concepts.concept import Files
-from regtui.data.logs.read import read_log
+from regtui.data.logs.read import read_logs
 from regtui.session import Session
-session = Session(files=Files(log=read_log(pathlib.Path(sys.argv[1]))))
+session = Session(files=Files(log=read_logs([pathlib.Path(sys.argv[1])])))
 session.start("stop", {"scenario": "log"})
 session.scene()
 times = []

@@ -9,7 +9,7 @@ import pytest
 
 from regtui.concepts.concept import Files
 from regtui.concepts.explain import command
-from regtui.data.logs.read import read_log
+from regtui.data.logs.read import read_logs
 from regtui.data.tables.preparation import prepare, usable_targets
 from regtui.data.tables.read import read_table
 from regtui.data.tables.table import Selection
@@ -64,7 +64,7 @@ def test_preparing_a_table_reports_progress_that_never_falls():
 
 def test_the_command_that_reopens_a_scene_holds_the_path_given():
     table = session_on("leaks", Files(Selection(read_table(ORDERS), "minutes")), scenario="table")
-    log = session_on("stop", Files(log=read_log(TRAINING)), scenario="log")
+    log = session_on("stop", Files(log=read_logs([TRAINING])), scenario="log")
     assert str(ORDERS) in command(table.concept, table.request())
     assert str(TRAINING) in command(log.concept, log.request())
 

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 from regtui.concepts.concept import Files
-from regtui.data.logs.read import read_log
-from regtui.data.logs.run_log import Curve, Metric, RunLog
+from regtui.data.logs.run_log import Curve, Logs, Metric, RunLog
 from regtui.errors import InputError
 from regtui.examples import TRAINING
 from regtui.session import Session
+from tests.logs import read_log
 
 SHARED = Path(__file__).parents[3] / "shared"
 U_SHAPE = [1, 0.5, 0.6, 0.7]
 
 
 def opened(log, **given):
-    session = Session(files=Files(log=log))
+    session = Session(files=Files(log=Logs((log,))))
     session.start("stop", {"scenario": "log", **{k.replace("_", "-"): v for k, v in given.items()}})
     return session
 

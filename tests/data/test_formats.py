@@ -16,12 +16,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from regtui.data.logs.read import read_log
 from regtui.data.reading import source, workbook
 from regtui.data.tables import parquet, typed
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from tests.data.same_in_pandas import assert_pandas_agrees, contents
+from tests.logs import read_log
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXT = "day,cost,town\n1970-01-02,1.234,Köln\n1970-01-03,,NA\n1970-01-04,18,Köln\n"

@@ -15,11 +15,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from regtui.concepts.concept import Files
-from regtui.data.logs.read import read_log
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from regtui.session import Session
 from tests.data.same_in_pandas import assert_pandas_agrees
+from tests.logs import read_log
 
 fuzz = settings(
     max_examples=int(os.environ.get("REGTUI_FUZZ_EXAMPLES", "100")),

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from regtui.data.logs.names import direction
-from regtui.data.logs.read import read_log
 from regtui.errors import InputError
+from tests.logs import read_log
 
 TRAIN, VALID = [0.9, 0.6, 0.4], [1.0, 0.5, 0.7]
 KERAS = "epoch,loss,val_loss\n0,0.9,1.0\n1,0.6,0.5\n2,0.4,0.7\n"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from regtui.data.logs.run_log import Framework
 from regtui.data.reading.grid import BETWEEN, Grid, read_grid
 from regtui.data.reading.numbers import MISSING, Doubt, ParsedColumn, read_all
 from regtui.data.reading.text import MAX_COLUMNS, MAX_ROWS, lines_named, quoted, too_many
@@ -37,6 +38,10 @@ class Records:
     word: str
     """What `lines` are called."""
     notes: list[str] = field(default_factory=list)
+    framework: Framework | None = None
+    """Set by a reader that can tell who wrote the log, where the names alone would not."""
+    printed: bool = False
+    """Whether this is console output, whose counters are those that the framework shows."""
 
 
 def _unreadable(fault: str) -> Entries:

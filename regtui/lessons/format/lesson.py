@@ -179,9 +179,9 @@ def _files(head: LessonFile, lab: Path) -> Files:
             data, target, features, table(head.test) if head.test else None, group, time
         )
     if head.log:
-        from regtui.data.logs.read import read_log
+        from regtui.data.logs.read import read_logs
 
-        log = read_log(_beside(lab, head.log))
+        log = read_logs([_beside(lab, head.log)])
     return Files(selection, log)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from regtui.concepts.concept import Concept, Part, Scenario
 from regtui.concepts.networks import EPOCH, MISLABELLED, SHARP, Run
 from regtui.concepts.tabs.stop.example import EXAMPLE_EPOCH, Example
-from regtui.concepts.tabs.stop.log import LOG
+from regtui.concepts.tabs.stop.log_scenario import LOG
 from regtui.concepts.tabs.stop.network import NetworkRun
 from regtui.concepts.tabs.stop.replay import MIN_DELTA, PATIENCE, RESTORE, SMOOTH
 from regtui.controls import SEED

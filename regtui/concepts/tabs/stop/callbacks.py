@@ -21,7 +21,7 @@ def callback(log: RunLog, replay: Replay) -> Callback:
     monitor, framework = replay.recording.metric, log.framework
     # Keras writes val_loss to TensorBoard under the tag epoch_loss.
     if framework == "tensorboard" and (
-        tag := re.search(r"tag-epoch_(\w+)", PurePath(log.name).name)
+        tag := re.search(r"tag-epoch_(\w+)", PurePath(log.label).name)
     ):
         monitor, framework = f"val_{tag[1]}", "keras"
     write = _WRITERS.get(framework, _own_loop)

@@ -1,30 +1,18 @@
 """Your own training log: what it says, and what early stopping would have done with it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regtui.concepts.axes import around, error_axis
 from regtui.concepts.cache import cached
-from regtui.concepts.concept import A_LOG, Request, Scenario, Study, WorkedExample
+from regtui.concepts.concept import Study, WorkedExample
 from regtui.concepts.tabs.stop.callbacks import callback
 from regtui.concepts.tabs.stop.diagnosis import RunVerdict, judge_run
-from regtui.concepts.tabs.stop.log_so_far import LogSoFar
-from regtui.concepts.tabs.stop.replay import (
-    MIN_DELTA,
-    PATIENCE,
-    RESTORE,
-    SMOOTH,
-    Recording,
-    Replay,
-    envelope,
-)
-from regtui.concepts.unfolding import TRAINED
-from regtui.controls import Choice, Control
+from regtui.concepts.tabs.stop.replay import Recording, Replay, envelope
+from regtui.controls import Choice, Settings
 from regtui.data.logs.run_log import Metric, RunLog
 from regtui.engine.arrays import Vector
-from regtui.engine.round_numbers import one_two_five
 from regtui.scene import Axis, Cell, Chart, Figure, Prose, Role, Series, Verdict, View
 from regtui.spelling import counted, shortened
 
@@ -34,30 +22,10 @@ DIRECTION = Choice(
     "Which way is better: min is lower, max is higher, auto goes by the name.",
     ("auto", "min", "max"),
 )
-LOG_PATIENCE = PATIENCE.opening_at(5)
 
 _WIDE_RANGE = 30
 """Values that span more than this factor get a log axis."""
 _FILE_NOTES = 3
-
-
-def _limits(request: Request) -> Iterable[Control]:
-    log = request.log
-    longest = max(PATIENCE.high, *(len(metric.validation) for metric in log.metrics))
-    further = (int(step) for step in one_two_five(PATIENCE.high, longest))
-    largest = max(MIN_DELTA.high, _typical_size(log))
-    return [
-        replace(METRIC, options=tuple(metric.name for metric in log.metrics)),
-        replace(LOG_PATIENCE, high=longest, steps=(*PATIENCE.steps, *further)),
-        replace(MIN_DELTA, high=largest, steps=one_two_five(min(MIN_DELTA.steps), largest)),
-    ]
-
-
-@cached(2)
-def _typical_size(log: RunLog) -> float:
-    """The power of ten above the first values, so that min-delta suits a loss in thousands."""
-    first = np.abs(np.concatenate([[1.0], *(m.validation.values[:3] for m in log.metrics)]))
-    return float(10 ** np.ceil(np.log10(first[np.isfinite(first)].max())))
 
 
 def _value_axis(validation: Vector, *others: Vector) -> Axis:
@@ -124,8 +92,8 @@ def _titled(name: str, ending: str) -> str:
 
 
 class OwnRun(Study):
-    def __init__(self, request: Request) -> None:
-        self.log, settings = request.log, request.settings
+    def __init__(self, log: RunLog, settings: Settings) -> None:
+        self.log = log
         self.metric = self.log.metric(settings[METRIC])
         self.guessed = settings[DIRECTION] == "auto" and self.metric.direction is None
         chosen = self.metric.direction if settings[DIRECTION] == "auto" else settings[DIRECTION]
@@ -220,19 +188,3 @@ class OwnRun(Study):
 
     def worked_example(self) -> WorkedExample:
         return WorkedExample([*self.replay.formula(), f"to paste: {self.callback.line}"])
-
-
-def _study(request: Request) -> Study:
-    whole, percent = OwnRun(request), request.settings[TRAINED]
-    return whole if percent == TRAINED.high else LogSoFar(whole, whole.replay, percent)
-
-
-LOG = Scenario(
-    "log",
-    "Your own training log. A check is one measurement on the validation rows.",
-    _study,
-    [LOG_PATIENCE, METRIC, DIRECTION, RESTORE, MIN_DELTA, SMOOTH, TRAINED],
-    plays=TRAINED,
-    limits=_limits,
-    needs=A_LOG,
-)
