@@ -2,10 +2,10 @@
 
 TYPE_CHECKING = False  # as in `typing`, which is slow to import
 if TYPE_CHECKING:
-    from regtui.api import audit, tune
+    from regtui.api import audit, diagnose, tune
 
 __version__ = "0.1.0"
-__all__ = ["audit", "tune"]
+__all__ = ["audit", "diagnose", "tune"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""`regtui.audit` and `regtui.tune`: the tabs for your own table, called from Python."""
+"""`regtui.audit`, `tune` and `diagnose`: the tabs for your own table or log, called from Python."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from regtui.cli.json_scene import scene_json
 from regtui.cli.text_scene import scene_text
 from regtui.concepts.concept import Files
 from regtui.controls import Setting
+from regtui.data.logs.given import as_logs
 from regtui.data.tables.frames import as_table
 from regtui.data.tables.table import Selection, select
 from regtui.data.tuning.kinds import OwnModel
@@ -90,6 +91,34 @@ def tune(
     if open_test:
         session.open_test()
     return Result(session)
+
+
+def diagnose(
+    log: object,
+    *rivals: object,
+    metric: str | None = None,
+    direction: str = "auto",
+    patience: int | None = None,
+    min_delta: float = 0.0,
+    smooth: int = 1,
+    restore: bool = True,
+    run: str | None = None,
+) -> Result:
+    """Say what a training run's curves mean, and where early stopping would have ended it.
+
+    A log may be the path of a file or a folder, a DataFrame, a mapping of curves or a Keras
+    `History`. Further logs are compared with it.
+    """
+    settings: dict[str, Setting | None] = {
+        "run": run,
+        "metric": metric,
+        "direction": direction,
+        "patience": patience,
+        "min-delta": min_delta,
+        "smooth": smooth,
+        "restore": "on" if restore else "off",
+    }
+    return Result(_session("stop", Files(log=as_logs([log, *rivals], metric)), settings))
 
 
 def _selection(

@@ -139,10 +139,14 @@ class Choice:
     options: tuple[str, ...]
     key: str = ""
     confirm: bool = False
+    opening: str = ""
+    """The default, if that is not the first option."""
+    only_if_several: bool = False
+    """With one option, this control does not exist."""
 
     @property
     def default(self) -> str:
-        return self.options[0]
+        return self.opening or self.options[0]
 
     @property
     def stops(self) -> Sequence[Setting]:

@@ -147,6 +147,9 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
     focus: int = 0
+    spare: tuple[int, ...] = ()
+    """Columns that are left out, in this order, rather than cut. A table that has any cuts the
+    names in its first column before all else."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from regtui.concepts.concept import NO_FILES, SCENARIO, Concept, Files, Request, Scenario
 from regtui.concepts.tabs import concept_named
 from regtui.controls import Choice, Control, Listed, Number, Setting, Settings, label_of, show
+from regtui.data.logs.run_log import Logs
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 from regtui.scene import Scene
@@ -31,7 +32,7 @@ class Session:
         self.hurried = False
         """If so, the user's file is never consulted here. Controls keep the ranges that the
         last job found for them."""
-        self._ranges: dict[Hashable, Sequence[Control]] = {}
+        self._ranges: dict[tuple[str, Setting | None, Files], Sequence[Control]] = {}
         self._files, self._own_first = files, own_first
         self._curve_feature = ""
         self._chosen: dict[str, dict[str, Setting]] = {}
@@ -205,6 +206,25 @@ class Session:
             table = replace(table, group=name) if role == "group" else replace(table, time=name)
         self._files = replace(self._files, table=table)
         self._opened.clear()
+
+    def take_logs(self, logs: Logs) -> None:
+        """Go on with the user's logs as they now stand. Every setting stays."""
+        before, self._files = self._files, replace(self._files, log=logs)
+        # Until a job has fitted the controls to the new logs, they keep their ranges.
+        self._ranges = {
+            (tab, scenario, self._files): controls
+            for (tab, scenario, files), controls in list(self._ranges.items())
+            if files == before
+        }
+
+    def news(self, tab: str, before: Logs, logs: Logs) -> str:
+        """What a tab would announce, with its settings, now that the user's logs have grown."""
+        concept, files = concept_named(tab), Files(log=logs)
+        for scenario in concept.scenarios:
+            if scenario.news:
+                given = {**self._chosen.get(tab, {}), "scenario": scenario.name}
+                return scenario.news(before, Request(concept.resolve(given, files)[1], files))
+        return ""
 
     def open_test(self) -> None:
         """Open the sealed test set, until a setting changes."""

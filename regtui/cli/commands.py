@@ -12,7 +12,7 @@ usage: regtui [--ascii] [--mouse]       the app, with its walkthrough
        regtui TAB ... --print | --json  that scene as text or as JSON
        regtui TAB ... --svg FILE        its charts as a picture
        regtui TAB --table FILE ...      your own table, on a tab that takes one
-       regtui stop --log FILE           your own training log
+       regtui stop --log FILE...        your own training logs, as they grow
        regtui tour [LAB.toml] ...       run, print, check or reset a lesson
        regtui practice FOLDER           Python exercises, checked as you save
        regtui exam                      twelve questions, new each time

@@ -22,7 +22,8 @@ _MOST_LISTED = 60
 def add_file_flags(parser: Parser, concept: Concept) -> None:
     needs = {scenario.needs.file for scenario in concept.scenarios if scenario.needs}
     if "log" in needs:
-        parser.flag("log", "your own training log", "FILE")
+        about = "your own training log, or a folder of them; several are compared; - reads a pipe"
+        parser.files_flag("log", about, "FILE")
     if "table" in needs:
         parser.flag("table", "your own table: text, a workbook or Parquet; - reads a pipe", "FILE")
         parser.flag("target", "the column to predict", "COL")
@@ -50,9 +51,15 @@ def _table(path: str, flags: argparse.Namespace) -> DataTable:
         )
 
 
+def piped_flags(flags: argparse.Namespace) -> list[str]:
+    """The names of the flags that read standard input."""
+    tables = [name for name in ("table", "test") if getattr(flags, name, None) == "-"]
+    return ["log"] * ("-" in (getattr(flags, "log", None) or ())) + tables
+
+
 def load_files(flags: argparse.Namespace) -> Files:
     given = {name: value for name, value in vars(flags).items() if value not in (None, False)}
-    piped = [name for name in ("log", "table", "test") if given.get(name) == "-"]
+    piped = piped_flags(flags)
     if piped[1:]:
         raise InputError(f"--{piped[0]} and --{piped[1]} cannot both read standard input")
     files = _files(flags, set(given))
@@ -65,8 +72,9 @@ def _files(flags: argparse.Namespace, given: set[str]) -> Files:
     if "log" in given:
         from regtui.data.logs.read import read_logs
 
-        with console.progress(f"Reading {Path(flags.log).name}") as tick:
-            log = read_logs([Path(flags.log).expanduser()], encoding=flags.encoding, tick=tick)
+        paths = [Path(path).expanduser() for path in flags.log]
+        with console.progress(f"Reading {'the logs' if paths[1:] else paths[0].name}") as tick:
+            log = read_logs(paths, encoding=flags.encoding, metric=flags.metric, tick=tick)
         return Files(log=log)
     if "table" not in given:
         if stray := [name for name in (*_COLUMN_FLAGS, *_READING_FLAGS) if name in given]:

@@ -28,6 +28,11 @@ class Parser(argparse.ArgumentParser):
         else:
             self.add_argument(f"--{name}", dest=name, action="store_true", help=about)
 
+    def files_flag(self, name: str, about: str, metavar: str) -> None:
+        """As a repeated flag, but it also takes all the names that a shell makes of a pattern."""
+        self.flags.append(f"--{name}")
+        self.add_argument(f"--{name}", action="extend", nargs="+", metavar=metavar, help=about)
+
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         words: list[str] = []
         for word in arguments:

@@ -6,7 +6,13 @@ import sys
 from pathlib import Path
 
 from regtui.cli import console
-from regtui.cli.own_files import add_file_flags, load_files, require_columns, scenario_for
+from regtui.cli.own_files import (
+    add_file_flags,
+    load_files,
+    piped_flags,
+    require_columns,
+    scenario_for,
+)
 from regtui.cli.parser import Parser
 from regtui.concepts import luck
 from regtui.concepts.concept import Concept
@@ -107,7 +113,7 @@ def run_tab(name: str, arguments: list[str]) -> int:
     if strict and flags.table is None:
         raise InputError("--strict needs --table FILE")
     printing = flags.print or flags.json or repeat or strict
-    piped = "-" in (getattr(flags, file, None) for file in ("table", "test", "log"))
+    piped = bool(piped_flags(flags))
     in_app = console.can_open_app(piped) and not printing and flags.svg is None
     session = _session(concept, flags, asking=in_app)
     if in_app:

@@ -146,6 +146,8 @@ class Scenario:
     """The name of the figure that the test set gives."""
     slow: bool = False
     """Its scene takes seconds, so it is never built on a guess, or before the app has opened."""
+    news: Callable[[Logs, Request], str] | None = None
+    """Given the user's logs as they stood before they grew: what to announce, if anything."""
 
     def __post_init__(self) -> None:
         study = getattr(self.study, "func", self.study)  # a `partial` hides the class
@@ -300,6 +302,8 @@ def _has_one_feature(files: Files) -> bool:
 
 
 def _applies(control: Control, values: Mapping[str, Setting]) -> bool:
+    if isinstance(control, Choice) and control.only_if_several:
+        return len(control.options) > 1
     when = control.when if isinstance(control, Number) else None
     return when is None or values[when[0]] == when[1]
 

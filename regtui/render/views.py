@@ -29,6 +29,7 @@ _NUMERIC = re.compile(r"\[?[-−+]?[\d.,]+(e[-+]?\d+)?%?]?|")
 _WIDEST_TILE, _WIDEST_CAPTION = 4, 78
 _SHADES_FROM = (0.3, 0.5, 0.7)
 _IMAGE_GAP = 2
+_SHORTEST_NAME = 7
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,11 @@ def _table(view: Table, width: int, theme: Theme) -> tuple[list[Line], list[Line
     count = max(map(len, header + body), default=0)
     grid = [row + [("", Role.PLAIN)] * (count - len(row)) for row in header + body]
     widths = [max(width_of([row[i]]) for row in grid) for i in range(count)]
+    if view.spare:
+        kept = _columns_that_fit(widths, view.spare, width)
+        grid, count = [[row[i] for i in kept] for row in grid], len(kept)
+        others = [widths[i] for i in kept[1:]]
+        widths = [min(widths[0], max(width - sum(others) - len(others), _SHORTEST_NAME)), *others]
     numeric = [
         all(_NUMERIC.fullmatch(row[i][0].strip()) for row in grid[len(header) :])
         for i in range(count)
@@ -139,6 +145,14 @@ def _table(view: Table, width: int, theme: Theme) -> tuple[list[Line], list[Line
             line += [*fitted([span], size, theme, right), (" " * gap, Role.PLAIN)]
         lines.append(line[:-1])
     return lines[: len(header)], lines[len(header) :]
+
+
+def _columns_that_fit(widths: list[int], spare: tuple[int, ...], width: int) -> list[int]:
+    kept = list(range(len(widths)))
+    for column in spare:
+        if min(widths[0], _SHORTEST_NAME) + sum(widths[i] + 1 for i in kept[1:]) > width:
+            kept.remove(column)
+    return kept
 
 
 def _tiles(view: Tiles, width: int, free: int, theme: Theme) -> list[Line]:

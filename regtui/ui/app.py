@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from textual import events
 from textual.driver import Driver
 
+from regtui.data.logs.run_log import Logs
 from regtui.errors import InputError
 from regtui.render.theme import Theme
 from regtui.scene import Scene
 from regtui.ui import player
 from regtui.ui.explorer import Explorer
+from regtui.ui.follower import Follower
 from regtui.ui.inks import Inks
 from regtui.ui.look_ahead import LookAhead
 from regtui.ui.screens.concept import ConceptScreen
@@ -47,14 +49,25 @@ class Regtui(ThemedApp):
         self._frame_timer: asyncio.TimerHandle | None = None
         self._opens_exam = exam
         self._ahead = LookAhead(explorer, self.worker)
+        self._follower = Follower(self, explorer.free, self._take_logs)
 
     def on_mount(self) -> None:
+        if self.explorer.walkthrough_is_built_in:  # a lab asks about its log as it stands
+            self._follower.start()
         self._build()
         if not self.explorer.working:
             self._show()
 
     def on_unmount(self) -> None:
+        self._follower.stop()
         self.explorer.close()
+
+    def _take_logs(self, logs: Logs, news: str) -> None:
+        self.explorer.take_logs(logs, news)
+        self._build()
+        if news:
+            self.bell()
+            self._show()
 
     async def before_input(self, event: events.Event) -> None:
         if isinstance(self.screen, Inks):

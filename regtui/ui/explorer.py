@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from regtui.concepts.board import ADD, DROP, Point
-from regtui.concepts.concept import SCENARIO
+from regtui.concepts.concept import A_LOG, SCENARIO
 from regtui.concepts.rival import beside
 from regtui.concepts.unfolding import swept_to
 from regtui.controls import SEED, Choice, Control, Listed, Setting, Settings, label_of
+from regtui.data.logs.run_log import Logs
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 from regtui.render.theme import Theme
@@ -213,6 +214,12 @@ class Explorer:
         self.film = None
         if afresh:
             self.scene, self.preview, self.zoom, self.grip = None, (), 0, None
+
+    def take_logs(self, logs: Logs, news: str) -> None:
+        """The user's logs have grown. The scene on show stays up until the next one is ready."""
+        self.free.take_logs(logs)
+        self.stale |= self.session.scenario.needs is A_LOG
+        self.notice = news or self.notice
 
     def _arrive(self) -> None:
         self._selected, self.just_selected = "", False

@@ -1,7 +1,7 @@
 """A user's training log, once read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from regtui.engine.arrays import Vector
@@ -90,8 +90,24 @@ class Logs:
     newer: Callable[[], "Logs | None"] | None = None
     """For logs that can grow: read what has been written since the last call, and give the logs
     as they now stand, or None if they are unchanged. It never raises an InputError."""
+    growing: frozenset[str] = frozenset()
+    """The labels of the runs that have been seen to grow."""
 
     @property
     def default(self) -> RunLog:
         """The last run that has validation values."""
         return next((run for run in reversed(self.runs) if run.has_validation), self.runs[-1])
+
+    def run(self, label: str | None) -> RunLog:
+        """The run of this label, or else the default."""
+        return next((run for run in self.runs if run.label == label), self.default)
+
+    def following(self, earlier: "Logs") -> "Logs":
+        """These logs, knowing which runs have grown since the earlier ones were read."""
+        sizes = {run.label: _points(run) for run in earlier.runs}
+        grown = {run.label for run in self.runs if _points(run) != sizes.get(run.label)}
+        return replace(self, growing=earlier.growing | grown)
+
+
+def _points(run: RunLog) -> int:
+    return sum(len(metric.validation) + len(metric.training or ()) for metric in run.metrics)
