@@ -255,7 +255,7 @@ def main(seeds: int) -> None:
             bystanders += sum(bool(set(s.values["flagged"]) - {MADE, "part"}) for s in scenes)
             cells.append(f"{strength:g}: {hits} of {len(scenes)}")
         print(f"| {kind} | {' | '.join(cells)} |", flush=True)
-    print(f"\nFound {found} of {tried}. In {bystanders}, an innocent column was flagged too.\n")
+    print(f"\nFound: {found} of {tried}. With an innocent column flagged too: {bystanders}.\n")
     print("| Untouched table | Leaks | Checks |\n|---|---|---|")
     for name, base in tables.items():
         texts = [

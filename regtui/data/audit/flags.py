@@ -17,8 +17,9 @@ from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.engine.progress import Tick
 
 _MOST_VALUES = 6
-_DOUBT_LEFT = 0.15
-"""Being a woman on the Titanic leaves 0.44 of the doubt about surviving."""
+_EXCEPTIONS = 0.15
+"""Rows without the outcome may be this many times as common as they are in the whole table.
+Among the women on the Titanic, an honest sign, deaths were 0.44 times as common."""
 _COVERS = 0.25
 """A flag on less of its outcome than this moves a score little."""
 _WIDE = 0.4
@@ -127,7 +128,7 @@ def _marks(column: Column, rows: Indices, outcomes: Sequence[Mask], most: int) -
         for outcome in outcomes if count <= _WIDEST * len(rows) else ():
             hits, total = int((marked & outcome).sum()), int(outcome.sum())
             usual = total / len(rows)
-            if hits >= _COVERS * total and 1 - hits / count <= _DOUBT_LEFT * (1 - usual):
+            if hits >= _COVERS * total and 1 - hits / count <= _EXCEPTIONS * (1 - usual):
                 elsewhere = (total - hits) / (len(rows) - count)
                 surprise = count * divergence(hits / count, usual)
                 surprise += (len(rows) - count) * divergence(elsewhere, usual)

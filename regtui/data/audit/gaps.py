@@ -14,7 +14,8 @@ Side = Literal["filled in", "empty", "not 0"]
 
 MOSTLY_ZERO = 0.5
 _BANDS = 10
-_DOUBT_LEFT = 0.1
+_EXCEPTIONS = 0.1
+"""Rows without the outcome may be this many times as common as they are in the whole table."""
 _WIDEST_OUTCOME = 0.75
 _ODDS_AGAINST_LUCK = 10_000
 
@@ -40,7 +41,7 @@ def outcome_bands(targets: Vector, classes: bool) -> Indices:
 
 
 def telltale(column: Column, targets: Vector, bands: Indices, rivals: int) -> Telltale | None:
-    """The side of a column that removes nine tenths of the doubt about some outcome, if any."""
+    """The side of a column on which nearly all the rows share an outcome, if there is one."""
     present = np.isfinite(column.values)
     sides: dict[Side, Mask] = {"filled in": present, "empty": ~present}
     if column.kind == "number" and np.mean(column.values == 0) >= MOSTLY_ZERO:
@@ -61,7 +62,7 @@ def _on_side(name: str, side: Side, rows: Mask, targets: Vector, bands: Indices)
     hits, total = int(inside[favoured].sum()), int(sizes[favoured].sum())
     share, usual = hits / count, total / len(rows)
     single = favoured.sum() == 1
-    if 1 - share > _DOUBT_LEFT * (1 - usual) or (usual > _WIDEST_OUTCOME and not single):
+    if 1 - share > _EXCEPTIONS * (1 - usual) or (usual > _WIDEST_OUTCOME and not single):
         return None
     # An honest count is often 0 too, so it must mark much of a lesser class and no other.
     if side == "not 0" and not (single and usual < 0.6 and hits == count >= total / 4):
