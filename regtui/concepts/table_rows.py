@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from regtui.data.tables.preparation import (
     prepare_curve,
     unusable,
 )
-from regtui.data.tables.table import Column, Selection
+from regtui.data.tables.table import Selection
 from regtui.engine.arrays import Mask
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
@@ -63,27 +62,10 @@ def require_room(selection: Selection, most_features: Callable[[int], int], mode
         )
 
 
-def _role(selection: Selection) -> tuple[Literal["group", "time"], Column] | None:
-    """The column that divides the rows. Where both are given, time decides."""
-    table = selection.table
-    for flag, name in (("--group", selection.group), ("--time", selection.time)):
-        if name and name == selection.target:
-            raise InputError(f"{name} is the target, so it cannot also be the {flag} column")
-    if not selection.time:
-        return ("group", table.column(selection.group)) if selection.group else None
-    column = table.column(selection.time)
-    if column.kind == "word" and column.words:
-        raise InputError(
-            f"{column.name} holds words, such as {column.words[0][:30]!r}, which have no order; "
-            "--time needs dates or numbers"
-        )
-    return "time", column
-
-
 def _placed(selection: Selection) -> Selection:
     """Only the rows whose group or time is known. Those two columns are no features, unless the
     user named them as such or there is no other."""
-    if (role := _role(selection)) is None:
+    if (role := selection.divider()) is None:
         return selection
     table, (kind, column) = selection.table, role
     known = np.isfinite(column.values)
@@ -114,7 +96,7 @@ def _complete(selection: Selection, curve: bool) -> Mask:
 def _divided(
     given: Selection, placed: Selection, data: Prepared, by_chance: Division, curve: bool
 ) -> TableRows:
-    if (role := _role(placed)) is None:
+    if (role := placed.divider()) is None:
         return TableRows(**vars(data), division=by_chance)
     kind, column = role
     labels = data.targets if by_chance.kind == "stratified" else None

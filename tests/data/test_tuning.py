@@ -116,7 +116,7 @@ def test_a_sample_keeps_a_rare_class_and_its_script_draws_the_same_rows(capsys):
     [
         (frame(15), "y", "r2", {}, "14 usable rows"),
         (frame(), "y", "r2", {"group": "port"}, "port has 3 values"),
-        (frame(), "y", "r2", {"time": "port"}, "must be dates or numbers"),
+        (frame(), "y", "r2", {"time": "port"}, "needs dates or numbers"),
         (frame(), "y", "r2", {"group": "y"}, "is the target"),
         (frame().assign(big=np.arange(90) < 3), "big", "auc", {}, "two classes of at least 7"),
         (frame()[["who", "y"]], "y", "r2", {"group": "who"}, "who is the group"),

@@ -112,6 +112,21 @@ class Selection:
         """The column that divides the rows, if any does. Where both are given, time decides."""
         return self.time or self.group
 
+    def divider(self) -> tuple[Literal["group", "time"], Column] | None:
+        """That column, with its role. It is refused if it cannot play that role."""
+        for flag, name in (("--group", self.group), ("--time", self.time)):
+            if name and name == self.target:
+                raise InputError(f"{name} is the target, so it cannot also be the {flag} column")
+        if not self.time:
+            return ("group", self.table.column(self.group)) if self.group else None
+        column = self.table.column(self.time)
+        if column.kind == "word" and column.words:
+            raise InputError(
+                f"{column.name} holds words, such as {column.words[0][:30]!r}, which have no "
+                "order; --time needs dates or numbers"
+            )
+        return "time", column
+
 
 def select(
     table: DataTable,

@@ -68,7 +68,7 @@ class Problem:
 
 def problem_of(selection: Selection, metric: ScoreKind, seed: int) -> Problem:
     table, target, notes = selection.table, target_of(selection), list[str]()
-    role = _role(selection, target, notes)
+    role = _role(selection, notes)
     features = _features(selection, notes)
     known = np.isfinite(target.values) & (np.isfinite(role.values) if role else True)
     rows = np.flatnonzero(known)
@@ -147,17 +147,12 @@ def _as_numbers(column: Column, notes: list[str] | None = None) -> Vector:
     return values
 
 
-def _role(selection: Selection, target: Column, notes: list[str]) -> Column | None:
-    if not (name := selection.split_by):
+def _role(selection: Selection, notes: list[str]) -> Column | None:
+    if (divider := selection.divider()) is None:
         return None
-    role = selection.table.column(name)
-    if role is target:
-        raise InputError(f"{name} is the target, so the rows cannot be split by it")
-    if selection.time and role.kind == "word":
-        raise InputError(f"{name} holds words, but a time must be dates or numbers")
     if selection.time and selection.group:
-        notes.append(f"Split by {name}, so one {selection.group} can be on both sides.")
-    return role
+        notes.append(f"Split by {selection.time}, so one {selection.group} can be on both sides.")
+    return divider[1]
 
 
 def _features(selection: Selection, notes: list[str]) -> tuple[Column, ...]:

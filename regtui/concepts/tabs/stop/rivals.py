@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -78,10 +78,10 @@ def short_names(labels: Sequence[str]) -> list[str]:
     """Long labels lose the words that they all end with, and then those that they start with."""
     parts = [re.findall(r"[^\W_]+|.", label, re.DOTALL) for label in labels]
     for way in (-1, 1):
-        shared = len(commonprefix([part[::way] for part in parts]))
-        if max(len("".join(part)) for part in parts) > _NAME_WIDTH and shared < min(
-            map(len, parts)
-        ):
+        places = zip(*(part[::way] for part in parts), strict=False)
+        shared = len(list(takewhile(lambda words: len(set(words)) == 1, places)))
+        too_long = max(len("".join(part)) for part in parts) > _NAME_WIDTH
+        if too_long and shared < min(map(len, parts)):
             parts = [part[::way][shared:][::way] for part in parts]
     return ["".join(part) for part in parts]
 
