@@ -1,0 +1,1 @@
+"""The steps from console output to numbers: its lines, what each says, and the rows they make."""
