@@ -52,6 +52,14 @@ SHAPES = {
         "[train] epoch <e> loss: <t>\n[valid] epoch <e> loss: <v>", "train loss, valid loss"
     ),
     "sides last": shape("Epoch <e> loss (train): <t>, loss (val): <v>", "loss (train), loss (val)"),
+    "measure first": shape("Epoch <e> | Loss: train <t>, val <v>", "train Loss, val Loss"),
+    "arrows": shape("Epochs: <e> | train loss - <t>, val loss -> <v>", "train loss, val loss"),
+    "bare counter above": shape("[<e>/5]\nloss <t>\nval_loss <v>", "loss, val_loss"),
+    "list": shape("Epoch <e>\nloss: <t>\nValidation:\nacc: 0.9\nloss: <v>", "loss, Validation loss"),
+    "phase in the counter": shape(
+        "Epoch(train) [<e>][50/50]  eta: 0:01:00  loss: <t>\nEpoch(val) [<e>][10/10]  loss: <v>",
+        "train loss, val loss",
+    ),
     "pair": shape("Epoch: 00<e>/005 | Train/Val Loss: <t>/<v>", "Train Loss, Val Loss"),
     "tensors": shape(
         "Epoch <e> loss: tensor(<t>, device='cuda:0', grad_fn=<NllLossBackward0>) "
@@ -73,7 +81,7 @@ SHAPES = {
         "loss, val_loss",
     ),
     "srun": shape(
-        "1: Epoch <e>\n0: Epoch <e>\n0: loss <t> val_loss <v>\n1: loss 7.0 val_loss 7.0",
+        "1: Epoch <e>\n0: Epoch <e>\n0: loss <t> val_loss <v>\n1: loss 7.0 val_loss 7.0625",
         "loss, val_loss",
     ),
     "torchrun": shape(

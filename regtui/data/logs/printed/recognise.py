@@ -43,6 +43,7 @@ def is_console(start: str) -> bool:
 
 def _is_row(line: str) -> bool:
     """Whether the line is cells, with numbers that stand alone."""
+    line = re.sub(r'"[{\[][^"]*+"', "", line)  # a cell may hold a dict of settings
     cells = _SEPARATOR.split(line)
     if len(cells) == 1:
         cells = line.replace("|", " ").split()

@@ -14,6 +14,7 @@ NEW, AGAIN, LATE = 0, 1, 2
 
 _NONE = -1.0
 """For a counter that is not known."""
+_NO_HEADING = Said()
 
 
 @dataclass
@@ -48,7 +49,9 @@ class Rows:
     def add(self, line: str, number: int, said: Said) -> None:
         if not said.values and said.epoch is None and self.tables.take_header(line):
             return
-        heading, self._heading = self._heading, said if said.heading else _NO_HEADING
+        heading = self._heading
+        if said.heading or not (heading.side and _is_list_item(said)):
+            self._heading = said if said.heading else _NO_HEADING
         self.framework = said.framework or self.framework
         if said.best or (heading.best and not heading.values):
             return
@@ -62,9 +65,9 @@ class Rows:
             self._count(said, is_check=held_out > 0, is_remark=not measures)
         elif said.ending:
             self._kind = LATE
-        if said.ending and "train_runtime" in said.values:
+        if "train_runtime" in said.values:  # Hugging Face's summary, with the mean loss
             self._kind = LATE
-        elif said.values and not said.ending or has_counter and said.values:
+        elif said.values:
             self._store(said, number, has_counter)
             # A line with a position and only held-out values is one batch of a check.
             self._checked |= held_out > 0 and (said.position is None or held_out < measures)
@@ -75,7 +78,7 @@ class Rows:
             self._named_counters |= said.epoch is not None or said.step is not None
         elif self._named_counters and not said.framework and said.step is None:
             said.position, said.epoch = said.epoch, None
-        elif not any(map(is_measure, said.values)) and not said.framework:
+        elif not (said.framework or any(map(is_measure, said.values)) or said.shape == "[#/#]"):
             said.epoch = said.step = None
         if said.position is None or said.step is not None:
             return
@@ -137,7 +140,8 @@ class Rows:
         return is_measure(name), len(self.columns[name].rows), -len(name)
 
 
-_NO_HEADING = Said()
+def _is_list_item(said: Said) -> bool:
+    return len(said.values) == 1 and said.shape.count("#") == 1
 
 
 class _Bar:

@@ -8,7 +8,7 @@ from regtui.data.logs.printed.vocabulary import has_side, is_measure, is_side
 from regtui.data.logs.printed.wording import NUMBER, Said
 
 _BAR = re.compile(r": ++\d++%.*")
-_CELL = re.compile(r"(?:[^\s|│┃]| (?=[^\s|│┃]))++")
+_CELL = re.compile(r"[^\s|│┃]++(?: [^\s|│┃]++)*+")
 _WORD = re.compile(r"[^\s|│┃]++")
 _COUNTERS = {"epoch": "epoch", "step": "step", "iter": "step", "iteration": "step"}
 _GROUP = re.compile(r"(Box|Mask|Pose)\((\w+)")

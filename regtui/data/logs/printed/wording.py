@@ -8,12 +8,13 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from regtui.data.logs import names
 from regtui.data.logs.printed.vocabulary import has_side, is_held_out, is_measure, is_side
 from regtui.data.logs.run_log import Framework
 
 NUMBER = re.compile(
     r"""(?=[-+.\dnNiI])
-    (?: (?<![\w@.]) (?<!\w-) (?<!@0\.5:) | (?<=[Ee]poch) )  # digits in a name are no number
+    (?: (?<![\w@.]) (?<!\w-) (?<!@0\.5:) (?<![Tt]op\ ) | (?<=[Ee]poch) )  # digits in a name are no number
     ( [-+]? (?: [1-9]\d{0,2} (?:,\d{3})++ (?![\d.])
               | (?: \d++ (?:\.\d++)? | \.\d++ ) (?:[eE][-+]?\d++)?
               | (?i:nan|inf(?:inity)?) \b ) )""",
@@ -21,7 +22,8 @@ NUMBER = re.compile(
 )
 _COUNTER = re.compile(
     r"""(?P<mention> \b(?:at|after|for|from|of|on|in|to|until)\ )?
-    (?<![\w-]) (?: (?P<epoch> epoch|ep|(?:cur|current|train)_epoch )
+    (?<![\w-]) (?: (?P<epoch> epoch(?:\(\w++\))?|ep|(?:cur|current|train)_epoch
+                            | epochs(?=.{0,40}loss:?\ +\#) )
       | (?P<step> (?:global[_ ]|train_)?step|iter|itr|iters|iteration|round|num_updates )
       | (?P<batch> batch ) )
     ['".]?+ \ *+ [:=]?+ [\ \t\['"(]*+ \# (?![%a-z]) (?P<total> \ *+(?:/|of)\ *+\# )? \]?""",
@@ -36,7 +38,7 @@ _BAR = re.compile(r"#%\||#(?:it/s|s/it)|\[#:#(?::#)?<")
 # Read backwards from a number: a wrapper such as tensor(, then a separator, then the name.
 _BEFORE = re.compile(
     r"""['"\[ ]*+ (?: \( (?:rosnet|yarra|\d\d taolf\.pn|rosneT\.ft) )? \s*+
-    (?P<mark> [:=] | si\  )? \s*+ ['"]?
+    (?P<mark> >-++ | >= | [:=：] | si\  | -\  )? \s*+ ['"]?
     (?P<name> (?: [\w@./'-] | (?<=\d): | \)[\w/]++\( | \)%\( | \ (?!\ ) )*+ )""",
     re.VERBOSE,
 )
@@ -67,6 +69,7 @@ _FRAMEWORKS: dict[Framework, str] = {
     "keras": r"(?:#[mu]?s/(?:step|sample|epoch)|#s) - \w++: #",
 }
 _NAME_LENGTH = 80
+_LATEST = 1e15
 
 
 @dataclass
@@ -109,7 +112,7 @@ class _Slot:
 
 def read_line(line: str, side: str = "") -> Said:
     """`side` is a word such as Validation from a heading above the line."""
-    parts = NUMBER.split(line.replace("#", " ").rstrip())
+    parts = NUMBER.split(line.replace("#", " ").replace("\1", " ").rstrip())
     numbers = [number.replace(",", "") for number in parts[1::2]]
     blank, places, slots = _plan("#".join(parts[::2]), side)
     said = Said(**vars(blank))
@@ -122,8 +125,10 @@ def read_line(line: str, side: str = "") -> Said:
             said.values[slot.name] = float(number)
     for counter, place in places.items():
         # A setting such as "step = 0.1", or the "epoch = 3.0" of a summary, counts nothing.
-        if numbers[place].isdecimal() or (said.values and counter == "epoch" and not said.bare):
-            setattr(said, counter, float(numbers[place]))
+        number = numbers[place]
+        may_be_fraction = said.values and counter == "epoch" and not said.bare
+        if (number.isdecimal() or may_be_fraction) and 0 <= float(number) < _LATEST:
+            setattr(said, counter, float(number))
     return said
 
 
@@ -134,7 +139,9 @@ def _plan(shape: str, side: str) -> tuple[Said, dict[str, int], list[_Slot]]:
     said.heading = shape.endswith(":")
     said.framework = next((name for name, sign in _FRAMEWORKS.items() if _has(sign, shape)), None)
     places, rest = _counters(_FILE.sub(lambda name: _blanked(name[0]), shape), said)
-    slots = _slots(rest, side, said, averaged="position" in places)
+    if phase := re.search(r"Epoch\((\w++)\)", shape):
+        side = phase[1] if is_side(phase[1]) else side
+    slots = _slots(rest, side, said, averaged=said.bare or "position" in places)
     if best := _BEST.search(shape):
         before = _count(shape, best.start())
         firsts = [places[key] for key in ("epoch", "step") if key in places]
@@ -201,7 +208,7 @@ def _name(before: str) -> tuple[str, bool]:
         if _PROSE.fullmatch(word) or (words and word.endswith(".") and not is_side(word)):
             break
         words.insert(0, word.strip("'-"))
-        if has_side(word) and not is_side(word):
+        if has_side(word) and len(names.words(word)) > 1 and word[0] != "(":
             break  # val_loss is a whole name
     name = " ".join(words).rstrip(".")
     return name if any(map(str.isalpha, name)) else "", bool(match["mark"])
@@ -211,7 +218,7 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
     """The named values. A word such as train or Val applies to those after it that have none."""
     slots: dict[str, _Slot] = {}
     gaps = rest.split("#")
-    place = -1
+    place, quantity = -1, ""
     for k, gap in enumerate(gaps):
         place += 1 + gap.count("\1")
         side = next(filter(is_side, _WORD.findall(gap)[::-1]), side)
@@ -224,6 +231,11 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
         if re.match(r"%? ?/ ?#", after) and (pair := _pair(name)):
             slots |= {one: _Slot(one, place + second) for second, one in enumerate(pair)}
             continue
+        if any(map(is_side, name.split())) and names.direction(name.split()[-1]) is None:
+            # In "Loss: train 0.5, val 0.6" and "Accuracy on test set: 91%" the measure comes first.
+            quantity = next(filter(names.direction, _WORD.findall(gap)), quantity)
+            if quantity not in name and name.split()[-1] in (side, "set", "data"):
+                name = f"{name} {quantity}"
         if side and not has_side(name) and is_measure(name) and f"{side} {name}" not in slots:
             name = f"{side} {name}"
         if is_measure(name) and not is_side(name) and after.startswith("/#"):
