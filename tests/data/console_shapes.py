@@ -55,7 +55,9 @@ SHAPES = {
     "measure first": shape("Epoch <e> | Loss: train <t>, val <v>", "train Loss, val Loss"),
     "arrows": shape("Epochs: <e> | train loss - <t>, val loss -> <v>", "train loss, val loss"),
     "bare counter above": shape("[<e>/5]\nloss <t>\nval_loss <v>", "loss, val_loss"),
-    "list": shape("Epoch <e>\nloss: <t>\nValidation:\nacc: 0.9\nloss: <v>", "loss, Validation loss"),
+    "list": shape(
+        "Epoch <e>\nloss: <t>\nValidation:\nacc: 0.9\nloss: <v>", "loss, Validation loss"
+    ),
     "phase in the counter": shape(
         "Epoch(train) [<e>][50/50]  eta: 0:01:00  loss: <t>\nEpoch(val) [<e>][10/10]  loss: <v>",
         "train loss, val loss",
@@ -76,6 +78,7 @@ SHAPES = {
         f"{STAMP} - train - INFO - Epoch <e> train_loss: <t>\n{STAMP} [4711] INFO val_loss: <v>",
         "train_loss, val_loss",
     ),
+    "a run called final": shape("[final_run] Epoch <e> loss <t> val_loss <v>", "loss, val_loss"),
     "colours": shape(
         "\x1b[1;32mEpoch <e>\x1b[0m loss: \x1b[36m<t>\x1b[0m val_loss: \x1b[31m<v>\x1b[0m\r",
         "loss, val_loss",

@@ -48,7 +48,7 @@ def test_each_shape_gives_the_run_that_was_printed(shape):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_any_cutting_gives_the_same_records_and_no_cut_number(shape):
-    text, (counter, _, held_out), _ = SHAPES[shape]
+    text, (_, _, held_out), _ = SHAPES[shape]
     rng = random.Random(shape)
     cuts = sorted(rng.choices(range(len(text)), k=12))
     reader = ConsoleReader("job.out")

@@ -13,6 +13,7 @@ _SETTINGS = {"size", "split", "fraction", "ratio", "interval", "every", "freq", 
 _COSTS = {"time", "runtime", "second", "seconds", "samples", "examples", "lr"}
 
 
+@lru_cache(maxsize=4096)
 def is_side(word: str) -> bool:
     """Whether a word says which rows were measured: train, val, test and the like."""
     return bool(_SIDE.fullmatch(word.casefold().rstrip(".")))

@@ -14,16 +14,18 @@ from regtui.data.logs.run_log import Framework
 
 NUMBER = re.compile(
     r"""(?=[-+.\dnNiI])
-    (?: (?<![\w@.]) (?<!\w-) (?<!@0\.5:) (?<![Tt]op\ ) | (?<=[Ee]poch) )  # digits in a name are no number
+    # The digits in a name, such as F1, top-5 or mAP@0.5:0.95, are no number.
+    (?: (?<![\w@.]) (?<!\w-) (?<!@0\.5:) (?<![Tt]op\ ) | (?<=[Ee]poch) )
     ( [-+]? (?: [1-9]\d{0,2} (?:,\d{3})++ (?![\d.])
               | (?: \d++ (?:\.\d++)? | \.\d++ ) (?:[eE][-+]?\d++)?
               | (?i:nan|inf(?:inity)?) \b ) )""",
     re.VERBOSE,
 )
 _COUNTER = re.compile(
-    r"""(?P<mention> \b(?:at|after|for|from|of|on|in|to|until)\ )?
-    (?<![\w-]) (?: (?P<epoch> epoch(?:\(\w++\))?|ep|(?:cur|current|train)_epoch
-                            | epochs(?=.{0,40}loss:?\ +\#) )
+    r"""(?<![\w-]) (?=[a-z])
+    (?P<mention> (?:at|after|for|from|of|on|in|to|until)\ )?
+    (?: (?P<epoch> epoch(?:\(\w++\))?|ep|(?:cur|current|train)_epoch
+                 | epochs (?=[: ]++\#[ |,].{0,40}loss) )
       | (?P<step> (?:global[_ ]|train_)?step|iter|itr|iters|iteration|round|num_updates )
       | (?P<batch> batch ) )
     ['".]?+ \ *+ [:=]?+ [\ \t\['"(]*+ \# (?![%a-z]) (?P<total> \ *+(?:/|of)\ *+\# )? \]?""",
@@ -35,7 +37,8 @@ _BARE_COUNTER = re.compile(
 )
 _POSITION = re.compile(r"# *+/ *+#")
 _BAR = re.compile(r"#%\||#(?:it/s|s/it)|\[#:#(?::#)?<")
-# Read backwards from a number: a wrapper such as tensor(, then a separator, then the name.
+# Matched against the text before a number, reversed: a wrapper (tensor, array, np.float64 or
+# tf.Tensor), then a mark (->, =>, :, =, is or -), then the name.
 _BEFORE = re.compile(
     r"""['"\[ ]*+ (?: \( (?:rosnet|yarra|\d\d taolf\.pn|rosneT\.ft) )? \s*+
     (?P<mark> >-++ | >= | [:=：] | si\  | -\  )? \s*+ ['"]?
@@ -46,7 +49,7 @@ _UNIT = re.compile(r"[^\W\d]|[:,.]#|\.\d|-\d| ?(?:ms|s|secs?|seconds|min|[KMG]i?
 _WORD = re.compile(r"(?<![\w./-])[A-Za-z]++(?![\w/-]|\.\w)")
 _FILE = re.compile(r"(?<!\S)\S*?\.(?:ckpt|pth?|h5|hdf5|keras|safetensors|pkl|py)\b")
 _BEST = re.compile(
-    r"(?<![a-z])(?:best|final|lowest|highest|prev(?:ious)?|(?:load|restor|resum)(?:ed|ing))(?![a-z])",
+    r"\b(?:best|final|lowest|highest|prev(?:ious)?|(?:load|restor|resum)(?:ed|ing))\b(?![-/])",
     re.IGNORECASE,
 )
 _RECALL = re.compile(r"\bbest(?: so far)?:\s*+[a-z]", re.IGNORECASE)
@@ -60,7 +63,7 @@ _PROSE = re.compile(
     r"|(in|de)creased|info|debug|warning|[-./']+",
     re.IGNORECASE,
 )
-_FRAMEWORKS: dict[Framework, str] = {
+_SIGNS: dict[Framework, str] = {
     "lightgbm": r"\[#\]\s++\S++(?<='s) ",
     "xgboost": r"\[#\]\s++\w++-\S+?:#",
     "catboost": r"^#:\s++(?:learn|test): #",
@@ -68,6 +71,7 @@ _FRAMEWORKS: dict[Framework, str] = {
     "lightning": r"v_num=|^Validation DataLoader #|^`Trainer.fit`",
     "keras": r"(?:#[mu]?s/(?:step|sample|epoch)|#s) - \w++: #",
 }
+_FRAMEWORKS = {name: re.compile(sign) for name, sign in _SIGNS.items()}
 _NAME_LENGTH = 80
 _LATEST = 1e15
 
@@ -87,7 +91,7 @@ class Said:
     aside: bool = False
     """Whether the counter is only mentioned in a sentence."""
     side: str = ""
-    """A word such as Validation that stands on the line and names no value."""
+    """The last word on the line that is like train or Validation."""
     heading: bool = False
     """Whether the line ends in a colon, and so speaks of the next."""
     best: bool = False
@@ -137,7 +141,8 @@ def _plan(shape: str, side: str) -> tuple[Said, dict[str, int], list[_Slot]]:
     """What all lines of this shape have in common, and the places of their counters and values."""
     said = Said(shape=shape, bar=bool(_BAR.search(shape)), ending=bool(_ENDING.search(shape)))
     said.heading = shape.endswith(":")
-    said.framework = next((name for name, sign in _FRAMEWORKS.items() if _has(sign, shape)), None)
+    signs = (name for name, sign in _FRAMEWORKS.items() if sign.search(shape, 0, 500))
+    said.framework = next(signs, None)
     places, rest = _counters(_FILE.sub(lambda name: _blanked(name[0]), shape), said)
     if phase := re.search(r"Epoch\((\w++)\)", shape):
         side = phase[1] if is_side(phase[1]) else side
@@ -149,13 +154,9 @@ def _plan(shape: str, side: str) -> tuple[Said, dict[str, int], list[_Slot]]:
     return said, places, slots
 
 
-def _has(sign: str, shape: str) -> bool:
-    return bool(re.search(sign, shape[:500]))
-
-
 def _blanked(text: str) -> str:
     """Text that is used up: \\1 stands for each of its numbers, and \\0 for the rest."""
-    return re.sub("[^#]", "\0", text).replace("#", "\1")
+    return "\1".join("\0" * len(part) for part in text.split("#"))
 
 
 def _count(shape: str, end: int) -> int:
@@ -176,13 +177,13 @@ def _counters(shape: str, said: Said) -> tuple[dict[str, int], str]:
         rest = rest[:start] + _blanked(match[0]) + rest[end:]
 
     for match in _COUNTER.finditer(shape):
-        before = shape[max(match.start() - 20, 0) : match.start()].casefold().split()[-1:] or [""]
+        before = "".join(shape[max(match.start() - 20, 0) : match.start()].casefold().split()[-1:])
         # "Val step 10/50" counts the batches of one check.
-        in_check = match["step"] and match["total"] and is_held_out(before[0]) and is_side(*before)
+        in_check = match["step"] and match["total"] and is_held_out(before) and is_side(before)
         counter = (
             "epoch" if match["epoch"] else "position" if match["batch"] or in_check else "step"
         )
-        if counter not in places and before[0] not in ("per", "max", "total", "every", "warmup"):
+        if counter not in places and before not in ("per", "max", "total", "every", "warmup"):
             take(match, **{counter: 0})
             said.aside |= bool(
                 match["mention"] or re.match(r"[:,]? [a-z_']+ ", rest[match.end() :])
@@ -221,12 +222,14 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
     place, quantity = -1, ""
     for k, gap in enumerate(gaps):
         place += 1 + gap.count("\1")
+        if not any(map(str.isalpha, gap)) and "\1" not in gap:
+            continue
         side = next(filter(is_side, _WORD.findall(gap)[::-1]), side)
         if k + 1 == len(gaps) or _RECALL.search(gap):
             break
         name, marked = _name(gap)
         after = "#".join(gaps[k + 1 : k + 4])
-        if not name or _BEST.search(name) or _UNIT.match(after):
+        if not name or _BEST.search(" ".join(names.words(name))) or _UNIT.match(after):
             continue
         if re.match(r"%? ?/ ?#", after) and (pair := _pair(name)):
             slots |= {one: _Slot(one, place + second) for second, one in enumerate(pair)}
