@@ -208,6 +208,7 @@ def test_both_ends_of_a_very_long_line_are_read_however_it_is_cut():
         printed("\"{'C': 1, 'loss': 0.5}\",<e>,<t>,<v>", "params,rank,mean_train,mean_test\n"),
         printed("<e> <t> <v>", "# step train_loss val_loss\n"),
         printed("<e>  <t>  <v>", "epoch  loss  val_loss\n"),
+        printed("<t> <v>", "Study: a long preamble\n" * 40 + "loss val_loss\n"),
         printed("1798274255000 <v> <e>"),
         printed("<v>", "val_loss\n"),
         printed('{"epoch": <e>, "val_loss": <v>}') + '{"epo',

@@ -35,10 +35,11 @@ def is_console(start: str) -> bool:
     # The settings above a table may name a loss, but they do not count epochs.
     if sum(map(_tells_progress, remarks)) > sum(map(_is_setting, above)):
         return True
-    if _SEPARATOR.search(rows[0]):
-        return len(remarks) > max(len(rows), _MOST_REMARKS) + 20 * any(map(_is_cells, above[-1:]))
-    has_header = any(map(Tables().take_header, above[-2:]))
-    return len(remarks) > _MOST_REMARKS or (has_header and len(remarks) > 1)
+    if not _SEPARATOR.search(rows[0]) and any(map(Tables().take_header, above[-2:])):
+        return len(remarks) > 1  # columns lined up with spaces, and more than their names
+    among_rows = len(remarks) - sum(not _is_cells(line) for line in above)
+    is_preamble = len(rows) > _MOST_REMARKS >= among_rows
+    return not is_preamble and len(remarks) > max(len(rows), _MOST_REMARKS)
 
 
 def _is_row(line: str) -> bool:
