@@ -117,12 +117,12 @@ SHAPES = {
     "test set": shape(
         "Train Epoch: <e> [0/60000 (0%)]\tLoss: 2.3\nTrain Epoch: <e> [640/60000 (1%)]\tLoss: <t>\n"
         "\nTest set: Average loss: <v>, Accuracy: 9833/10000 (98%)\n",
-        "Train Loss, Test Average loss",
+        "Train Loss, Test loss",
     ),
     "heading": shape(
         "Epoch <e>\n-----\nloss: 2.3  [   64/60000]\nloss: <t>  [ 6464/60000]\n"
         "Test Error: \n Accuracy: 45.0%, Avg loss: <v> \n",
-        "loss, Test Avg loss",
+        "loss, Test loss",
         after="Done!\n",
     ),
     "batches": shape(
@@ -150,7 +150,7 @@ SHAPES = {
     "two bars": shape(
         f"\rEpoch <e>: {BAR}, loss=2.3]\rEpoch <e>: {BAR}, loss=<t>]\n"
         f"\rValidating: {BAR}, loss=2.3]\rValidating: {BAR}, loss=<v>]",
-        "loss, Validating loss",
+        "loss, Validation loss",
     ),
     "behind a bar": shape(f"\r{BAR}]Epoch <e> loss <t> val_loss <v>", "loss, val_loss"),
     "one bar": shape(

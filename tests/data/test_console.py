@@ -139,6 +139,15 @@ def test_a_bar_that_goes_on_showing_the_last_check_makes_no_new_one():
     assert records.framework == "lightning"
 
 
+def test_a_bar_that_left_only_its_last_epoch_is_told_so():
+    records = read(
+        "Total params: 18\n`Trainer.fit` stopped: `max_epochs=4` reached.\n"
+        "Epoch 3/3  ━━━━ 4/4 0:00:00 • 0:00:00 28.44it/s train_loss: 0.462\n   val_loss: 0.542\n"
+    )
+    assert curve(records, "val_loss") == [(3, 0.542)]
+    assert "metrics.csv" in records.notes[0]
+
+
 def test_several_checks_in_an_epoch_are_told_apart_by_their_steps():
     line = "Epoch {} step {} loss 0.5 val_loss 0.{}\n"
     onward = read(*(line.format(k // 2, k * 10, k + 1) for k in range(4)))
@@ -232,8 +241,9 @@ def test_tables_and_json_are_not_console_output(text):
         printed(f"{STAMP},INFO,epoch <e>,loss <t>,val_loss <v>"),
         printed("<e>\tloss: <t>\tval_loss: <v>"),
         "Epoch 1/5\n",
+        printed("   <e>    <t>    <v>", "Iter    Train Loss    Val Loss\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_chatter_is_console_output(text):
     assert is_console(text)

@@ -35,7 +35,7 @@ def as_records(rows: Rows, notes: list[str]) -> Records:
 
     if rows.crowded:
         notes = [*notes, f"It has more than {MAX_COLUMNS:,} names; the rarest are left out."]
-    if rows.framework == "lightning" and len(checks) == 1 and rows.epochs[0] > 0:
+    if rows.framework == "lightning" and len(checks) == 1 and rows.epochs[checks[0]] > 0:
         notes = [*notes, "Lightning's bar left only its last epoch here; metrics.csv has them all."]
     lines = np.array(rows.lines, np.intp)
     curves, shown, thinned = _renumbered(curves, points)

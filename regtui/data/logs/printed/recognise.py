@@ -36,7 +36,8 @@ def is_console(start: str) -> bool:
     if sum(map(_tells_progress, remarks)) > sum(map(_is_setting, above)):
         return True
     if not _SEPARATOR.search(rows[0]) and any(map(Tables().take_header, above[-2:])):
-        return len(remarks) > 1  # columns lined up with spaces, and more than their names
+        # Columns lined up with spaces: a plain table has one word for each, and no other text.
+        return len(remarks) > 1 or len(above[-1].split()) != len(rows[0].split())
     among_rows = len(remarks) - sum(not _is_cells(line) for line in above)
     is_preamble = len(rows) > _MOST_REMARKS >= among_rows
     return not is_preamble and len(remarks) > max(len(rows), _MOST_REMARKS)

@@ -239,8 +239,8 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
             quantity = next(filter(names.direction, _WORD.findall(gap)), quantity)
             if quantity not in name and name.split()[-1] in (side, "set", "data"):
                 name = f"{name} {quantity}"
-        if side and not has_side(name) and is_measure(name) and f"{side} {name}" not in slots:
-            name = f"{side} {name}"
+        if side and not has_side(name) and is_measure(name) and _with_side(side, name) not in slots:
+            name = _with_side(side, name)
         if is_measure(name) and not is_side(name) and after.startswith("/#"):
             slot = _Slot(name, place, out_of=100 if re.match(r"/# ?\(#%", after) else 1)
         elif averaged and re.match(r" \( *#\)", after):
@@ -250,6 +250,11 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
         slots.setdefault(name, slot)
     said.side = side
     return list(slots.values())
+
+
+def _with_side(side: str, name: str) -> str:
+    """A name that pairs with its twin: "Validating … Avg loss" gives "Validation loss"."""
+    return side.replace("ating", "ation") + " " + re.sub(r"(?i)^(?:average|avg\.?) ", "", name)
 
 
 def _pair(name: str) -> list[str]:
