@@ -57,25 +57,35 @@ def piped_flags(flags: argparse.Namespace) -> list[str]:
     return ["log"] * ("-" in (getattr(flags, "log", None) or ())) + tables
 
 
-def load_files(flags: argparse.Namespace) -> Files:
+def load_files(flags: argparse.Namespace, live: bool) -> Files:
+    """With `live`, a log that is piped in is read up to its first curve, and not to its end."""
     given = {name: value for name, value in vars(flags).items() if value not in (None, False)}
     piped = piped_flags(flags)
     if piped[1:]:
         raise InputError(f"--{piped[0]} and --{piped[1]} cannot both read standard input")
-    files = _files(flags, set(given))
+    files = _files(flags, set(given), live)
     if piped:
         console.take_back_keyboard()
     return files
 
 
-def _files(flags: argparse.Namespace, given: set[str]) -> Files:
-    if "log" in given:
-        from regtui.data.logs.read import read_logs
+def _logs(flags: argparse.Namespace, live: bool) -> Files:
+    from regtui.data.logs.read import read_logs
 
-        paths = [Path(path).expanduser() for path in flags.log]
-        with console.progress(f"Reading {'the logs' if paths[1:] else paths[0].name}") as tick:
-            log = read_logs(paths, encoding=flags.encoding, metric=flags.metric, tick=tick)
-        return Files(log=log)
+    if not all(flags.log):
+        raise InputError("--log needs the name of a file or a folder")
+    paths = [Path(path).expanduser() for path in flags.log]
+    doing = f"Reading {paths[0].name if len(paths) == 1 and paths[0].name else 'the logs'}"
+    if "-" in flags.log:
+        doing = "Waiting for a validation curve" if live else "Reading standard input"
+    with console.progress(doing) as tick:
+        log = read_logs(paths, encoding=flags.encoding, metric=flags.metric, tick=tick, live=live)
+    return Files(log=log)
+
+
+def _files(flags: argparse.Namespace, given: set[str], live: bool) -> Files:
+    if "log" in given:
+        return _logs(flags, live)
     if "table" not in given:
         if stray := [name for name in (*_COLUMN_FLAGS, *_READING_FLAGS) if name in given]:
             raise InputError(f"--{stray[0]} needs --{'table' if 'table' in flags else 'log'} FILE")

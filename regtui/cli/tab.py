@@ -73,7 +73,7 @@ def tab_parser(concept: Concept) -> Parser:
 
 def _session(concept: Concept, flags: argparse.Namespace, asking: bool) -> Session:
     """With `asking`, columns that are still to be chosen are left to the app's picker."""
-    session = Session(concept.name, load_files(flags), own_first=True)
+    session = Session(concept.name, load_files(flags, live=asking), own_first=True)
     flagged = {name: getattr(flags, name) for name in ("scenario", *concept.declared)}
     given: dict[str, Setting] = {
         name: value for name, value in flagged.items() if value is not None

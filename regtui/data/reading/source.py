@@ -5,9 +5,11 @@ import io
 import stat
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from regtui.data.reading.text import LARGE, MAX_BYTES, Spelling, decode, too_large
 from regtui.engine.progress import Tick
@@ -22,7 +24,7 @@ _SIGNATURES: dict[bytes, Format] = {
     b"PAR1\x15": "Parquet",
     b"PARE\x15": "Parquet",
 }
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _OTHER_PACKINGS = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 
 
@@ -46,18 +48,44 @@ class InputFile:
         return decode(self.name, raw, encoding)
 
 
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else path.name
+
+
 def read_source(path: Path, tick: Tick) -> InputFile:
-    name = "standard input" if path == STANDARD_INPUT else path.name
-    try:
+    name = name_of(path)
+    with refusing_faults(path):
         raw = _piped() if path == STANDARD_INPUT else _stored(path, tick)
+        if gzipped := raw.startswith(GZIP):
+            raw = _unpacked(name, raw)
+    refuse_archive(name, raw)
+    return InputFile(name, raw, gzipped)
+
+
+@contextmanager
+def refusing_faults(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong in reading or unpacking a file into a message."""
+    try:
+        yield
     except FileNotFoundError:
         raise InputError(f"{path} does not exist") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{name_of(path)} is a gzip file that is damaged or cut short") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {str(error.strerror).lower()}") from None
-    if raw.startswith(_OTHER_PACKINGS):
+
+
+def refuse_archive(name: str, start: bytes) -> None:
+    if start.startswith(_OTHER_PACKINGS):
         raise InputError(f"{name} is compressed, but not with gzip; unpack it first")
-    gzipped = raw.startswith(_GZIP)
-    return InputFile(name, _unpacked(name, raw) if gzipped else raw, gzipped)
+    if start[257:263] in (b"ustar\0", b"ustar "):
+        raise InputError(f"{name} is a tar archive; unpack it first")
+
+
+def standard_input() -> BinaryIO:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("- means standard input, but nothing is piped in")
+    return sys.stdin.buffer
 
 
 def _stored(path: Path, tick: Tick) -> bytes:
@@ -75,21 +103,14 @@ def _stored(path: Path, tick: Tick) -> bytes:
 
 
 def _piped() -> bytes:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("- means standard input, but nothing is piped in")
-    if len(raw := sys.stdin.buffer.read(MAX_BYTES + 1)) > MAX_BYTES:
+    if len(raw := standard_input().read(MAX_BYTES + 1)) > MAX_BYTES:
         raise too_large("standard input")
     return raw
 
 
 def _unpacked(name: str, packed: bytes) -> bytes:
-    try:
-        with gzip.open(io.BytesIO(packed)) as file:
-            raw = file.read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name} is a gzip file that is damaged or cut short") from None
+    with gzip.open(io.BytesIO(packed)) as file:
+        raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise too_large(name, "once unpacked")
-    if raw[257:263] in (b"ustar\0", b"ustar "):
-        raise InputError(f"{name} is a tar archive; unpack it first")
     return raw

@@ -73,11 +73,15 @@ def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
         where = f": byte {error.start + 1:,} does not fit" if hasattr(error, "start") else ""
         raise InputError(f"{name} is not text in {encoding}{where}") from None
     except (LookupError, ValueError):
-        raise InputError(
-            f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
-        ) from None
+        raise unknown_encoding(encoding) from None
     standard = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")
     return text, _ENCODINGS.get(standard, encoding)
+
+
+def unknown_encoding(encoding: str) -> InputError:
+    return InputError(
+        f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
+    )
 
 
 def is_json(text: str) -> bool:

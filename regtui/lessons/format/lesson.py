@@ -181,7 +181,9 @@ def _files(head: LessonFile, lab: Path) -> Files:
     if head.log:
         from regtui.data.logs.read import read_logs
 
-        log = read_logs([_beside(lab, head.log)])
+        if (path := _beside(lab, head.log)).is_dir():
+            raise InputError(f"{path} is a folder, not a file")
+        log = read_logs([path])
     return Files(selection, log)
 
 

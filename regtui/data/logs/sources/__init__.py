@@ -1,0 +1,1 @@
+"""Where logs come from: files, pipes and folders, which may all still be growing."""
