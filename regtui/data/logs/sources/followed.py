@@ -97,7 +97,7 @@ class FollowedText(FollowedLog):
 
     def __init__(self, found: Found, encoding: str | None, pipe: Pipe | None = None) -> None:
         super().__init__(found, encoding)
-        self.stream = pipe or GrowingFile(*found.files)
+        self.stream = pipe or GrowingFile(next(iter(found.files)))
         self._text = self._fresh()
         self._joined: TextLog | None = None
 

@@ -13,13 +13,7 @@ from regtui.data.logs.records import csv_records, json_records
 from regtui.data.logs.run_log import RunLog
 from regtui.data.logs.sources import catboost, events
 from regtui.data.reading.source import InputFile, refuse_archive
-from regtui.data.reading.text import (
-    MAX_BYTES,
-    decode,
-    if_large,
-    is_json,
-    unknown_encoding,
-)
+from regtui.data.reading.text import MAX_BYTES, decode, if_large, is_json, unknown_encoding
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 
