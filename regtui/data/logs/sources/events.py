@@ -6,12 +6,13 @@ import struct
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from regtui.data.logs.names import words
 from regtui.data.logs.run_log import RunLog
 from regtui.data.logs.sources.series import Series, joined_runs
 from regtui.data.reading.text import MAX_CELLS, MAX_COLUMNS, too_many
@@ -98,8 +99,12 @@ def _scalar(entry: Any) -> float | None:
     return next(iter(getattr(entry.tensor, listed)), None)
 
 
-def part_named(folder: str, tags: Iterable[str]) -> str:
-    """PyTorch's add_scalars("loss", {"val": …}) logs the tag loss in a sub-folder loss_val."""
+def part_named(folder: str, tags: Collection[str]) -> str:
+    """The part of its parent's run that a folder with these tags holds, if it holds one.
+    PyTorch's add_scalars("loss", {"val": …}) logs the tag loss in a sub-folder loss_val."""
+    if folder.casefold() in SIDES:
+        is_whole_run = any(word in SIDES for tag in tags for word in words(tag))
+        return "" if is_whole_run else folder
     starts = (tag.replace("/", "_") + "_" for tag in tags)
     return next((folder.removeprefix(start) for start in starts if folder.startswith(start)), "")
 

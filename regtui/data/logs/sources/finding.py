@@ -43,7 +43,7 @@ def single_file(path: Path) -> Found:
     """The log in a file. A file that holds only the validation curve brings its training one."""
     start = start_of(path, _GLANCE)
     if events.is_event_file(start) or (not start and "tfevents" in path.name):
-        return Found("events", path, {path: ""})
+        return Found("events", path, {path: FolderSearch(path.parent).part_of_run(path)})
     if path.name in catboost.TABLES:
         return Found("catboost", path, _catboost_tables(path.parent))
     if mlflow.is_metric_file(start):
@@ -53,7 +53,7 @@ def single_file(path: Path) -> Found:
         name = files.get(whole, path.name)
         twin = training_twin(name, [other for other in files.values() if other != name])
         beside = {file: other for file, other in files.items() if other == twin}
-        return Found("mlflow", path, {path: name} | beside)
+        return Found("mlflow", path, {path: name} | beside, name)
     return Found("text", path, {path: ""})
 
 
@@ -173,20 +173,21 @@ class FolderSearch:
 
     def _event_logs(self, folder: Path, files: list[Path]) -> Iterator[Found]:
         if logged := [file for file in files if "tfevents" in file.name]:
-            part = self._part(folder, logged[0]) if logged == files and folder != self.top else ""
-            yield Found("events", folder.parent if part else folder, dict.fromkeys(logged, part))
+            part = self.part_of_run(logged[0]) if logged == files else ""
+            place = folder.parent if part and folder != self.top else folder
+            yield Found("events", place, dict.fromkeys(logged, part))
 
-    def _part(self, folder: Path, file: Path) -> str:
-        """The part of its parent's run that a folder of event files holds, if it holds one."""
-        if folder.name.casefold() in events.SIDES:
-            return folder.name
-        if folder not in self._parts:
-            with suppress(InputError):
-                reader = events.EventReader(file.name)
-                reader.feed(start := start_of(file, _GLANCE))
-                if reader.points or len(start) == _GLANCE:
-                    self._parts[folder] = events.part_named(folder.name, reader.points)
-        return self._parts.get(folder, "")
+    def part_of_run(self, file: Path) -> str:
+        """What an event file's first tags say of its folder. It is asked until there are some."""
+        if file in self._parts:
+            return self._parts[file]
+        reader, start = events.EventReader(file.name), b""
+        with suppress(InputError):
+            reader.feed(start := start_of(file, _GLANCE))
+        part = events.part_named(file.absolute().parent.name, reader.points)
+        if reader.points or len(start) == _GLANCE:
+            self._parts[file] = part
+        return part
 
 
 def _are_metrics(files: list[Path]) -> bool:

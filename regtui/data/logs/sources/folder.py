@@ -51,6 +51,7 @@ class FollowedFolder:
         self._too_many: set[Found] = set()
         self._looks_to_wait = 0
         self._shown: list[FollowedLog] = []
+        self._copies: list[str] = []
 
     @property
     def logs(self) -> list[FollowedLog]:
@@ -123,13 +124,15 @@ class FollowedFolder:
                 group
                 for first, group in groups.items()
                 if all(_may_copy(log, other) for other in group)
-                and are_copies(held[log][-1], held[first][-1])
+                and len(held[log]) == len(held[first])
+                and all(map(are_copies, held[log], held[first]))
             )
             if group := next(alike, None):
                 group.append(log)
             else:
                 groups[log] = [log]
         self._shown = [log for log in held if log in groups]
+        self._copies = [log.name for log in held if log not in groups]
         return [(log, _furthest([held[copy] for copy in groups[log]])) for log in self._shown]
 
     def _left_out(self) -> list[FollowedLog]:
@@ -144,6 +147,8 @@ class FollowedFolder:
         names = [log.name for log in lacking if log.fault not in causes[:2]]
         if names := [*names, *(log.place.name for log in self._no_logs)]:
             notes.append(f"Left out, with no curve found: {_listed(names)}.")
+        if self._copies:
+            notes.append(f"Counted once, as copies of runs that are shown: {_listed(self._copies)}.")
         if self._too_many:
             notes.append(
                 f"{len(self._too_many):,} older files were not read: the limit for a folder is "

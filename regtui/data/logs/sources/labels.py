@@ -47,10 +47,16 @@ def _names(log: FollowedLog, tops: set[Path]) -> list[str]:
     """What it could be called, shortest first."""
     place = log.found.place
     if log.found.title:
-        return [log.name, *[f"{log.name} {place.name[:6]}"] * 6]
+        return [log.name, *[f"{log.name} {_run_folder(place)[:6]}"] * 6]
     *_, third, second, first, _name = ("", "", "", *Path(os.path.abspath(place)).parts)  # noqa: PTH100
     # In a folder of runs, each results.csv goes by its sub-folder, even while it is the only one.
     is_plain = _SAYS_NOTHING.fullmatch(log.name) and tops.isdisjoint([place, place.parent])
     own = first if is_plain else log.name
     folders = [first, second, f"{first}/{log.name}", third, f"{second}/{first}"]
     return [own, *(name or own for name in folders), str(place)]
+
+
+def _run_folder(place: Path) -> str:
+    """MLflow names it by the run's id."""
+    inside = (folder for folder in place.parents[:3] if folder.name == "metrics")
+    return next((folder.parent.name for folder in inside), place.name)

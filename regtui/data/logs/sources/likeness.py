@@ -49,12 +49,15 @@ def are_copies(one: RunLog, other: RunLog) -> bool:
 def _agree(one: Vector, other: Vector) -> bool:
     if abs(float(one[0]) - float(other[0])) > 0.01 + 1e-3 * abs(float(one[0])):
         return False  # most pairs end here, cheaply
-    rounding = max(_last_digit(one), _last_digit(other)) / 2
-    return np.allclose(one, other, rtol=1e-5, atol=rounding, equal_nan=True)
+    rounding = np.maximum(_last_digit(one), _last_digit(other)) / 2
+    with np.errstate(invalid="ignore", over="ignore"):
+        close = np.abs(one - other) <= rounding + 1e-5 * np.abs(one)
+    return bool((close | ~(np.isfinite(one) | np.isfinite(other))).all())
 
 
-def _last_digit(values: Vector) -> float:
-    """The worth of the last decimal place that any of the values uses."""
-    finite = values[np.abs(values) < 1e12]
-    used = (places for places in range(2, 7) if np.array_equal(finite.round(places), finite))
-    return 10.0 ** -next(used, 7)
+def _last_digit(values: Vector) -> Vector:
+    """The worth of the last decimal place that each value uses, of at least two."""
+    values, worth = values.clip(-1e12, 1e12), np.zeros(len(values))
+    for places in range(6, 1, -1):
+        worth[values.round(places) == values] = 10.0**-places
+    return worth

@@ -168,7 +168,8 @@ class _Printed:
 def _refuse_other_formats(name: str, raw: bytes) -> None:
     refuse_archive(name, raw)
     if (kind := InputFile(name, raw, gzipped=False).format) != "text":
-        raise InputError(f"{name} is a {kind} file, not text; save the log as CSV")
+        saved = ", or a zip archive such as a saved model" * raw.startswith(b"PK")
+        raise InputError(f"{name} is a {kind} file{saved}, not text; save the log as CSV")
     if events.is_event_file(raw):
         raise InputError(f"{name} is a TensorBoard event file; give its path instead of a pipe")
     for signature, what in _NOT_READ.items():
