@@ -1,82 +1,126 @@
-"""What the names in a training log say: whose log it is, and what each column measures."""
+"""What the names in a training log say: which rows a column is measured on, and what it counts."""
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Literal
+from functools import lru_cache
 
 _VALIDATION = {"val", "valid", "validation", "validate", "eval", "evaluation", "dev", "holdout"}
-_TRAINING = {"train", "training", "trn", "tr"}
+_TRAINING = {"train", "training", "trn", "tr", "learn"}
+_SIDES = _VALIDATION | _TRAINING | {"test"}
 _NO_MEASURE = {"runtime", "time", "second", "seconds", "duration", "lr", "tokens", "size"}
-_LOWER = re.compile(
-    r"\w*(loss(es)?|entropy)|err|errors?|cost|r?msl?e|mae|s?mape|nll|ce|bce|kld?|ppl|"
-    r"perplexity|wer|cer|fid|lpips|divergence|distance|brier|false|bpc|bpb|huber|hinge|"
-    r"logcosh|poisson"
+_NO_MEASURE |= {"std", "stdv", "interval"}
+_SAME = {"accuracy": "acc", "accuracies": "acc", "accs": "acc", "losses": "loss"}
+_NUMBERED_SET = re.compile(
+    r"(?:validation_|valid_|test(?=\d$)|test(?=\d-))(\d+)(?:(?:-|'s )(.+))?", re.IGNORECASE
 )
-_HIGHER = re.compile(
-    r"acc|\w*accuracy|\w*auc|auroc|auprc|f\d|f|fbeta|m?ap|ar|precision|recall|r2|m?iou|dice|"
-    r"jaccard|\w*bleu|rouge\w*|meteor|psnr|ssim|score|rewards?|corr|correlation|pearsonr?|"
-    r"spearmanr?|top|mcc|kappa|em|match|fitness|ndcg|mrr|hits?|sensitivity|specificity|similarity|"
-    r"io|true"
-)
+
 EPOCH = ("epoch", "epochs")
-STEP = ("step", "steps", "global step", "trainer global step", "iteration", "iter")
+STEP = (
+    *("step", "steps", "global step", "trainer global step"),
+    *("iteration", "iterations", "iter", "training iteration"),
+)
+ROUND = ("round", "boosting round")
+CHECK = ("check",)
+COUNTERS = (*EPOCH, *STEP, *ROUND, *CHECK)
+_CLOCKS = ("", "index", "unnamed 0", "wall time", "walltime", "timestamp")
 
 
-def words(name: str) -> list[str]:
-    """val_loss, "Val Loss", val/loss and valLoss are all ["val", "loss"]."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).casefold())
+@lru_cache(2**14)
+def words(name: str) -> tuple[str, ...]:
+    """val_loss, "Val Loss", val/loss and valLoss are all ("val", "loss")."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z])", " ", name)
+    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def spelt(name: str, spellings: Collection[str]) -> bool:
+    """Whether the name is one of these spellings, whatever its case and separators."""
+    return " ".join(words(name)) in spellings
 
 
 def first_spelling(names: Iterable[str], spellings: Collection[str]) -> str | None:
-    """The first of the names that is one of these spellings, whatever its case and separators."""
-    return next((name for name in names if " ".join(words(name)) in spellings), None)
+    return next((name for name in names if spelt(name, spellings)), None)
+
+
+def is_counter(name: str) -> bool:
+    """Whether a column only says when its row was written."""
+    return spelt(name, COUNTERS) or spelt(name, _CLOCKS)
+
+
+def is_side(word: str) -> bool:
+    """Whether this is all of a name for some of the rows: train, val or test."""
+    return spelt(word, _SIDES)
+
+
+def is_training(name: str) -> bool:
+    return not _TRAINING.isdisjoint(words(name))
+
+
+def is_loss(name: str) -> bool:
+    """scikit-learn's neg_log_loss and d2_log_loss_score are scores."""
+    said = words(name)
+    return any(word.endswith(("loss", "losses")) for word in said) and not {"neg", "d2"} & {*said}
+
+
+def numbered_set(name: str) -> tuple[int, str] | None:
+    """A boosting library numbers the sets that have no name: validation_1-auc is (1, "auc")."""
+    found = _NUMBERED_SET.fullmatch(name) if len(name) < 200 else None
+    return (int(found[1]), found[2] or "") if found else None
 
 
 def validation_names(names: Collection[str]) -> list[str]:
-    """The columns measured on held-out rows. Test columns stand in where there are no others."""
-    measures = [name for name in names if not _NO_MEASURE & set(words(name))]
+    """The columns named as measured on held-out rows. Test columns stand in where there are no
+    others, and a running best where there is nothing else."""
+    # Lightning's val_loss_step holds single batches, and Keras gives TensorBoard a second
+    # val_loss "vs iterations". Each counts on a clock of its own.
+    measures = [
+        name
+        for name in names
+        if _NO_MEASURE.isdisjoint(words(name))
+        and words(name)[-1:] not in (("step",), ("steps",), ("iterations",))
+    ]
     held_out = [
         name
         for name in measures
-        if _VALIDATION & set(words(name))
-        or (words(name)[:1] == ["metrics"] and not _TRAINING & set(words(name)))
-    ] or [name for name in measures if "test" in words(name)]
-    # Lightning's val_loss_step holds single batches, which it counts on a clock of their own.
-    return [name for name in held_out if words(name)[-1] not in ("step", "steps")]
+        if not _VALIDATION.isdisjoint(words(name))
+        or (words(name)[:1] == ("metrics",) and not is_training(name))
+    ] or [name for name in measures if "test" in words(name) or numbered_set(name)]
+    return [name for name in held_out if "best" not in words(name)] or held_out
+
+
+def training_losses(names: Collection[str]) -> list[str]:
+    """The losses that are not named as held out, the whole loss first."""
+    losses = [
+        name for name in names if is_loss(name) and {"test", *_VALIDATION}.isdisjoint(words(name))
+    ]
+    return sorted(losses, key=lambda name: (quantity(name) != ("loss",), "step" in words(name)))
+
+
+def watched(names: Collection[str]) -> list[str]:
+    """The columns that tell how a run went: validation first, and then the training losses."""
+    return list(dict.fromkeys([*validation_names(names), *training_losses(names)]))
 
 
 def quantity(name: str) -> tuple[str, ...]:
     """What is measured, whichever rows it is measured on."""
-    sides = _VALIDATION | _TRAINING | {"test", "epoch", "step"}
-    return tuple("acc" if word == "accuracy" else word for word in words(name) if word not in sides)
+    numbered = numbered_set(name)
+    said = words(numbered[1] if numbered else name.replace("'s ", " "))
+    return tuple(_SAME.get(word, word) for word in said if word not in _SIDES | {"epoch", "step"})
 
 
-def training_twin(name: str, others: Collection[str]) -> str | None:
-    """The column that measures the same thing on the training rows; per epoch, if both exist."""
-    wanted = quantity(name)
-    twins = [
-        other
-        for other in others
+def training_twins(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
+    """For each name that has one, the other column that measures the same on the training rows.
+    A column for whole epochs is preferred to one for single steps."""
+    by_quantity: dict[tuple[str, ...], str] = {}
+    for other in sorted(others, key=lambda other: "step" in words(other)):
+        if {"test", "best"}.isdisjoint(words(other)) and (quantity(other) or is_training(other)):
+            by_quantity.setdefault(quantity(other), other)
+    twins = {}
+    for name in names:
+        twin = by_quantity.get(quantity(name))
         # Hugging Face puts the name of an evaluation set in front: eval_wiki_loss.
-        if quantity(other) == wanted
-        or (words(name)[0] == "eval" and words(other) == [*wanted[-1:]])
-        if "test" not in words(other) and (wanted or _TRAINING & set(words(other)))
-    ]
-    return min(twins, key=lambda twin: "step" in words(twin), default=None)
-
-
-def is_loss(name: str) -> bool:
-    return any(word.endswith("loss") for word in words(name))
-
-
-def is_map(name: str) -> bool:
-    """Whether this is mAP50-95, as any version of Ultralytics spells it."""
-    return bool(re.search(r"map(5095|05095)", "".join(words(name))))
-
-
-def direction(name: str) -> Literal["min", "max"] | None:
-    """Which way is better. A loss is a loss, whatever else its name holds: dice_loss."""
-    stems = {stem for word in words(name) for stem in (word, word.rstrip("0123456789"))}
-    if any(map(_LOWER.fullmatch, stems)):
-        return "min"
-    return "max" if any(map(_HIGHER.fullmatch, stems)) else None
+        if twin is None and words(name)[:1] == ("eval",):
+            bare = by_quantity.get(quantity(name)[-1:])
+            twin = bare if bare and len(words(bare)) == 1 else None
+        if twin and twin != name:
+            twins[name] = twin
+    return twins

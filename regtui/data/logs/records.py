@@ -1,21 +1,23 @@
 """The numbers in a training log, from CSV or JSON, before any meaning is given to them."""
 
-import json
 import re
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from regtui.data.logs.csv_log import log_grid, unwrapped
+from regtui.data.logs.json_log import parse_json
 from regtui.data.logs.run_log import Framework
-from regtui.data.reading.grid import BETWEEN, Grid, read_grid
+from regtui.data.logs.shapes import Gathered, gather_log
+from regtui.data.reading.grid import BETWEEN, Grid
 from regtui.data.reading.numbers import MISSING, Doubt, ParsedColumn, read_all
-from regtui.data.reading.text import MAX_COLUMNS, MAX_ROWS, lines_named, quoted, too_many
+from regtui.data.reading.text import lines_named, quoted
 from regtui.engine.arrays import Indices, Vector
 from regtui.engine.progress import Tick
-from regtui.errors import InputError
 
+MAX_RUNS = 1_000
 _NAN = {"nan", "-nan", "+nan"}
 
 
@@ -31,6 +33,16 @@ class Entries:
 
 
 @dataclass(frozen=True, eq=False)
+class Categories:
+    """A column whose rows each hold one of a few words."""
+
+    codes: Indices
+    """For each row, the place of its word, or -1 for none."""
+    words: list[str]
+    """In the order in which they first appear."""
+
+
+@dataclass(frozen=True, eq=False)
 class Records:
     columns: dict[str, Entries]
     lines: Indices
@@ -42,38 +54,36 @@ class Records:
     """Set by a reader that can tell who wrote the log, where the names alone would not."""
     printed: bool = False
     """Whether this is console output, whose counters are those that the framework shows."""
+    texts: dict[str, Categories] = field(default_factory=dict)
+    """The columns of a few words, such as the names of runs. In `columns` they are faults."""
 
 
 def _unreadable(fault: str) -> Entries:
     return Entries(np.empty(0, np.intp), np.empty(0), fault=fault)
 
 
+def _categories(rows: Sequence[int], cells: Sequence[Any], count: int) -> Categories | None:
+    """None for a column of too many words to be the names of runs."""
+    codes, places = np.full(count, -1), dict[str, int]()
+    for row, cell in zip(rows, cells, strict=True):
+        if isinstance(cell, str) and (word := " ".join(cell.split())):
+            codes[row] = places.setdefault(word, len(places))
+            if len(places) > MAX_RUNS:
+                return None
+    return Categories(codes, list(places)) if places else None
+
+
 def csv_records(name: str, text: str, tick: Tick) -> Records:
-    grid = read_grid(name, text, tick)
-    if len(grid.lines) > 1 and _last_line_is_cut(grid, text):
-        grid = grid.without_last_row("is cut short, as by a running job; it does not count")
-    columns = {
-        grid.names[place]: _entries(grid, place, numbers)
-        for place, numbers in enumerate(read_all(grid, tick))
-    }
-    return Records(columns, grid.lines, "line", grid.notes)
-
-
-def _last_line_is_cut(grid: Grid, text: str) -> bool:
-    """Editors drop the last line feed too, so the cells must show the cut as well."""
-    unended = not text[-200:].rstrip(" \t").endswith("\n")
-    if grid.short_lines[-1:] == [grid.lines[-1]]:
-        return len(grid.short_lines) == 1
-    if not unended:
-        return False
-    *above, last = (cell.strip() for cell in grid.columns[-1].rsplit(BETWEEN, 20)[-20:])
-    if not last:
-        return all(above)
-    if re.fullmatch(r"[-+]|[-+]?[\d.]+[eE][-+]?|\d+\.", last):
-        return True
-    # Where every other value runs to many digits, one of far fewer has lost its end.
-    shortest = min((len(cell) for cell in above if cell[-1:].isdigit()), default=0)
-    return last[-1].isdigit() and shortest >= 6 and len(last) <= shortest - 4
+    grid = log_grid(name, text, tick)
+    columns, texts, count = {}, {}, len(grid.lines)
+    for place, numbers in enumerate(read_all(grid, tick)):
+        title = grid.names[place]
+        columns[title] = _entries(grid, place, numbers)
+        if numbers is None and columns[title].fault:
+            cells = grid.columns[place].split(BETWEEN)
+            if found := _categories(range(count), cells, count):
+                texts[title] = found
+    return Records(columns, grid.lines, "line", grid.notes, texts=texts)
 
 
 def _entries(grid: Grid, place: int, numbers: ParsedColumn | Doubt | None) -> Entries:
@@ -100,98 +110,44 @@ def _entries(grid: Grid, place: int, numbers: ParsedColumn | Doubt | None) -> En
 
 
 def json_records(name: str, text: str, tick: Tick) -> Records:
-    """Keras history (a list for each name) or a list of entries, bare or in a trainer state."""
-    data = _parse(name, text, tick)
-    if isinstance(data, dict):
-        lists = {key.strip().casefold(): value for key, value in data.items()}
-        data = lists.get("log_history", lists.get("history", data))
-    if isinstance(data, dict):
-        return _from_history(name, data)
-    if isinstance(data, list) and all(isinstance(row, list) and len(row) == 3 for row in data):
-        data = [dict(zip(("Wall time", "Step", "Value"), row, strict=True)) for row in data]
-    if isinstance(data, list) and all(isinstance(row, dict) for row in data):
-        return _from_entries(name, data, tick)
-    raise InputError(f"{name} is JSON, but neither a Keras history nor a Hugging Face state")
+    data, notes = parse_json(name, text, tick)
+    records = records_of(gather_log(name, data, tick))
+    return replace(records, notes=[*records.notes, *notes])
 
 
-def _parse(name: str, text: str, tick: Tick) -> Any:
-    longest = max((m[0].count(",") for m in re.finditer(r"\[[^\[\]{]*+", text)), default=0)
-    objects = text.count("{")
-    if longest >= MAX_ROWS or max(objects, text.count("[")) > MAX_ROWS + MAX_COLUMNS:
-        raise too_many(name, MAX_ROWS, "rows")
-    done = 0
-
-    def count(entry: dict[str, Any]) -> dict[str, Any]:
-        nonlocal done
-        if (done := done + 1) % 10_000 == 0:
-            tick(50 * done // objects, 100)
-        return entry
-
-    if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):  # JSON Lines
-        text = "[" + re.sub(r"\}(?=[ \t]*\n\s*\{)", "},", text) + "]"
-    try:
-        return json.loads(text, parse_int=float, object_hook=count)
-    except RecursionError:
-        raise InputError(f"{name} is JSON nested too deeply to be a training log") from None
-    except json.JSONDecodeError as error:
-        cut = "; the file may be cut short" if not text.rstrip().endswith(("}", "]")) else ""
-        raise InputError(
-            f"{name} is not valid JSON at line {error.lineno}, column {error.colno}: "
-            f"{error.msg.lower().removesuffix(' at')}{cut}"
-        ) from None
+def records_of(found: Gathered) -> Records:
+    columns, texts = {}, {}
+    for key, (rows, values) in found.columns.items():
+        columns[key] = _numbers(key, rows, values, found.word)
+        if columns[key].fault and (words := _categories(rows, values, found.count)):
+            texts[key] = words
+    lines = np.arange(found.count) + 1
+    return Records(columns, lines, found.word, found.notes, found.framework, texts=texts)
 
 
-def _from_history(name: str, history: dict[str, Any]) -> Records:
-    lists = {
-        # pandas writes a column as {"0": 0.9, "1": 0.7, …}
-        key.strip(): _in_order(values) if isinstance(values, dict) else values
-        for key, values in history.items()
-        if isinstance(values, list)
-        or (isinstance(values, dict) and all(map(str.isdecimal, values)))
-    }
-    if len(lists) > MAX_COLUMNS:
-        raise too_many(name, MAX_COLUMNS, "columns")
-    epochs = max(map(len, lists.values()), default=0)
-    columns = {}
-    for key, values in lists.items():
-        # With validation_freq, Keras leaves no gaps: the validation lists are just shorter.
-        every = epochs // len(values) if values else 1
-        entries = _json_entries(key, [every * k + every - 1 for k in range(len(values))], values)
-        if every > 1:
-            note = f"{len(values):,} values in {epochs:,} epochs: taken as one every {every:,}."
-            entries = replace(entries, note=note)
-        columns[key] = entries
-    return Records(columns, np.arange(epochs) + 1, "value")
-
-
-def _in_order(values: dict[str, Any]) -> list[Any]:
-    return [values[key] for key in sorted(values, key=lambda key: (len(key), key))]
-
-
-def _from_entries(name: str, entries: list[dict[str, Any]], tick: Tick) -> Records:
-    found: dict[str, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
-    for row, entry in enumerate(entries):
-        if row % 10_000 == 0:
-            tick(50 + 40 * row // len(entries), 100)
-        for key, value in entry.items():
-            rows, values = found[key.strip()]
-            rows.append(row)
-            values.append(value)
-        if len(found) > MAX_COLUMNS:
-            raise too_many(name, MAX_COLUMNS, "columns")
-    columns = {key: _json_entries(key, *cells) for key, cells in found.items()}
-    return Records(columns, np.arange(len(entries)) + 1, "entry")
-
-
-def _json_entries(key: str, rows: list[int], values: list[Any]) -> Entries:
+def _numbers(key: str, rows: Sequence[int], values: Sequence[Any], word: str) -> Entries:
+    if set(map(type, values)) <= {float}:
+        return Entries(np.array(rows, np.intp), np.array(values, np.float64))
     kept, numbers = [], []
     for row, value in zip(rows, values, strict=True):
-        if value is None or (isinstance(value, str) and value.strip().lower() in MISSING - _NAN):
-            continue
         try:
-            numbers.append(float(value))  # a float32 is often saved as a string
-        except (TypeError, ValueError):
+            number = _number(value)
+        except (TypeError, ValueError, OverflowError):
             shown = quoted(value) if isinstance(value, str) else "a list or an object"
-            return _unreadable(f"entry {row + 1} has {shown} as {quoted(key)}, which is no number")
-        kept.append(row)
+            return _unreadable(f"{word} {row + 1} has {shown} as {quoted(key)}, which is no number")
+        if number is not None:
+            kept.append(row)
+            numbers.append(number)
     return Entries(np.array(kept, np.intp), np.array(numbers, np.float64))
+
+
+def _number(value: Any) -> float | None:
+    """None for a gap. A float32 or a tensor is often saved as a string, or in a list of one."""
+    while isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if not isinstance(value, str):
+        return None if value is None else float(value)
+    text = unwrapped(value.strip())
+    if text.lower() in MISSING - _NAN:
+        return None
+    return float(text[:-1].rstrip() + "e-2" if text.endswith("%") else text)

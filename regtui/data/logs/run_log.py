@@ -17,6 +17,7 @@ Framework = Literal[
     "tensorboard",
     "other",
 ]
+Unit = Literal["epoch", "step", "round", "check", "row"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class RunLog:
     label: str
     """What tells it from the other runs: a file's name, a folder's, or a run column's value."""
     framework: Framework
-    unit: Literal["epoch", "step", "row"]
+    unit: Unit
     metrics: tuple[Metric, ...]
     """At least one, each with a finite value. The first is the default, and those that are
     held out come before the others."""
@@ -67,6 +68,8 @@ class RunLog:
     """What reading had to decide: a resumed run, a line cut short, a column left out."""
     shown_offset: int = 0
     """What the framework adds to a position when it prints it or names a checkpoint by it."""
+    lacks: str = ""
+    """If no metric is held out, why not. It continues a sentence that starts with a file's name."""
 
     @property
     def has_validation(self) -> bool:

@@ -1,27 +1,49 @@
 """When each row of a training log was written, and which rows a resumed run replaced."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from regtui.data.logs.names import EPOCH, STEP, first_spelling
+from regtui.data.logs import names
 from regtui.data.logs.records import Records
+from regtui.data.logs.run_log import Unit
 from regtui.engine.arrays import Indices, Mask, Vector
 from regtui.errors import InputError
 
 _LATEST = 2.0**53
+_SPELLINGS: dict[Unit, tuple[str, ...]] = {
+    "epoch": names.EPOCH,
+    "step": names.STEP,
+    "round": names.ROUND,
+    "check": names.CHECK,
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
-    unit: Literal["epoch", "step", "row"]
+class Counting:
+    """How a log's rows tell the time. It is NaN for a row that does not."""
+
+    unit: Unit
     positions: Vector
     """For each row, the epoch or step that the user knows it by."""
     clock: Vector
     """For each row, its step, or failing that its position."""
+    rows: Indices
+    """The rows that have a say in the order. Others, such as a closing test, have none."""
+    falls: Indices
+    """The places in `rows` at which the clock goes back."""
+    counted: bool
+    """Whether a column gives the positions, or else only the order of the rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    unit: Unit
+    positions: Vector
+    clock: Vector
     counts: Mask
-    """False for a row that a resumed run replaced."""
+    """False for a row that a resumed run replaced, or that has no time."""
     notes: list[str]
 
     def arrange(self, rows: Indices) -> tuple[Indices, bool]:
@@ -32,62 +54,89 @@ class Timeline:
         return places[is_last], not is_last.all()
 
 
-def find_timeline(name: str, records: Records, used: Mask, by_step: bool) -> Timeline:
-    """The timeline of the `used` rows. Others, such as a closing test, have no say in it."""
-    epochs, epoch_fault = _counter(records, EPOCH, used)
-    steps, step_fault = _counter(records, STEP, used)
-    if epochs is None and steps is None and (fault := epoch_fault or step_fault):
-        raise InputError(f"{name}: {fault}")
-    if epochs is not None and steps is not None and _restarts_each_epoch(epochs[used], steps[used]):
-        steps, by_step = np.where(used, epochs, 0) * (np.ptp(steps[used]) + 1) + steps, False
+def find_counting(name: str, records: Records, watched: Sequence[str], by_step: bool) -> Counting:
+    """The counter for the `watched` columns. It must cover the first of them."""
+    used = np.zeros(len(records.lines), np.bool_)
+    for column in watched:
+        used[records.columns[column].rows] = True
+    checks = records.columns[watched[0]].rows
+    counters, faults = _counters(records, checks)
+    if faults and not counters:
+        raise InputError(f"{name}: {faults[0]}")
+    whole = {unit: at for unit, at in counters.items() if not np.isnan(at[used]).any()}
+    counters = whole or dict(list(counters.items())[:1])
+    if not (counted := bool(counters)):
+        unit: Unit = "epoch" if records.word == "value" else "row"
+        counters = {unit: np.arange(len(used), dtype=np.float64)}
 
-    unit: Literal["epoch", "step", "row"]
-    if steps is not None and (by_step or epochs is None):
-        unit, positions = "step", steps
-    elif epochs is not None:
-        unit, positions = "epoch", epochs
-    else:
-        unit = "epoch" if records.word == "value" else "row"
-        positions = np.arange(len(used), dtype=np.float64)
-    clock = positions if steps is None else steps
-
-    rows, counts = np.flatnonzero(used), used.copy()
-    restarts = np.flatnonzero(np.diff(clock[rows]) < 0) + 1
-    notes = []
-    if len(restarts) > max(2, len(rows) // 5) or len(restarts) == len(rows) - 1 > 1:
-        notes.append(f"The rows are out of order, so they are sorted by {unit}.")
-    elif len(restarts):
-        # A row is replaced if the run later goes back to its time, or to before it.
-        goes_back_to = np.full(len(rows), np.inf)
-        goes_back_to[restarts - 1] = clock[rows[restarts]]
-        counts[rows] = clock[rows] < np.minimum.accumulate(goes_back_to[::-1])[::-1]
-        at = rows[restarts[-1]]
-        notes.append(
-            f"The run resumed at {unit} {positions[at]:.12g} ({records.word} "
-            f"{records.lines[at]}); the later rows count."
-        )
-    in_order = np.flatnonzero(counts)[np.argsort(clock[counts], kind="stable")]
-    if (np.diff(positions[in_order]) < 0).any():
-        unit, positions = "step", clock  # the epochs began again, but the steps went on
-    return Timeline(unit, positions, clock, counts, notes)
+    unit = "step" if by_step and "step" in counters else next(iter(counters))
+    clock = counters.get("step", counters[unit])
+    if "epoch" in counters and "step" in counters:
+        epochs, steps = counters["epoch"], counters["step"]
+        if _restarts_each_epoch(epochs[used], steps[used]):
+            unit, clock = "epoch", epochs * (np.ptp(steps[used]) + 1) + steps
+    rows = np.flatnonzero(used & ~np.isnan(clock))
+    # All of training may stand above all of validation. Then no one column ever goes back.
+    goes_back = any((np.diff(clock[records.columns[c].rows]) < 0).any() for c in watched)
+    falls = np.flatnonzero((np.diff(clock[rows]) < 0) & goes_back) + 1
+    return Counting(unit, counters[unit], clock, rows, falls, counted)
 
 
-def _counter(records: Records, spellings: tuple[str, ...], used: Mask) -> tuple[Vector | None, str]:
-    """The epoch or step of every used row, or else why the column does not give one."""
-    name = first_spelling(records.columns, spellings)
-    if name is None:
-        return None, ""
-    entries = records.columns[name]
-    values = np.full(len(used), np.nan)
-    values[entries.rows] = entries.values
-    lacking = used & ~(np.abs(values) < _LATEST)
-    if lacking.any():
-        where = f"{records.word} {records.lines[lacking.argmax()]}"
-        return None, entries.fault or f"{where} has no usable number as its {name}"
-    return values, ""
+def _counters(records: Records, checks: Indices) -> tuple[dict[Unit, Vector], list[str]]:
+    """The columns that give each of the `checks` a time, and why the others do not."""
+    counters: dict[Unit, Vector] = {}
+    faults = []
+    for unit, spelt in _SPELLINGS.items():
+        found = [column for column in records.columns if names.spelt(column, spelt)]
+        values = np.full(len(records.lines), np.nan)
+        for column in reversed(found):  # nanoGPT says "iter" for training, and "step" for a check
+            values[records.columns[column].rows] = records.columns[column].values
+        values[~(np.abs(values) < _LATEST)] = np.nan
+        if not (lacking := np.isnan(values[checks])).any():
+            counters[unit] = values
+        elif found and len(records.columns[found[0]].rows) + len(records.columns[found[0]].fault):
+            where = f"{records.word} {records.lines[checks[lacking.argmax()]]}"
+            fault = records.columns[found[0]].fault
+            faults.append(fault or f"{where} has no usable number as its {found[0]}")
+    # A run of one epoch has only its steps to go by. A setting such as "epochs" counts nothing.
+    moving = {unit: at for unit, at in counters.items() if len(checks) < 3 or np.ptp(at[checks])}
+    return moving, faults
 
 
 def _restarts_each_epoch(epochs: Vector, steps: Vector) -> bool:
     """Whether "step" is only the batch within an epoch."""
     new_epoch = np.diff(epochs) > 0
-    return bool(new_epoch.any() and (np.diff(steps)[new_epoch] < 0).all())
+    return bool(new_epoch.any() and (np.diff(steps)[new_epoch] <= 0).all())
+
+
+def fresh_starts(counting: Counting) -> Indices:
+    """The rows at which the counter begins again from its first value, as a new run does."""
+    clock, falls = counting.clock[counting.rows], counting.falls
+    if not len(falls):
+        return falls
+    # Rows that are merely out of order go back too, but never repeat the first value.
+    last_repeat = np.flatnonzero(clock == clock[0])[-1]
+    fresh = (clock[falls] <= clock[0]) & (falls <= last_repeat)
+    return np.take(counting.rows, falls[fresh])
+
+
+def find_timeline(records: Records, counting: Counting) -> Timeline:
+    unit, positions, clock = counting.unit, counting.positions, counting.clock
+    rows, falls = counting.rows, counting.falls
+    counts, notes = ~np.isnan(clock + positions), []
+    if len(falls) > max(2, len(rows) // 5) or len(falls) == len(rows) - 1 > 1:
+        notes.append(f"The rows are out of order, so they are sorted by {unit}.")
+    elif len(falls):
+        # A row is replaced if the run later goes back to its time, or to before it.
+        goes_back_to = np.full(len(clock), np.inf)
+        goes_back_to[rows[falls] - 1] = clock[rows[falls]]
+        counts &= clock < np.minimum.accumulate(goes_back_to[::-1])[::-1]
+        at = rows[falls[-1]]
+        notes.append(
+            f"The run resumed at {unit} {positions[at]:.12g} ({records.word} "
+            f"{records.lines[at]}); the later rows count."
+        )
+    kept = rows[counts[rows]]
+    if (np.diff(positions[kept[np.argsort(clock[kept], kind="stable")]]) < 0).any():
+        unit, positions = "step", clock  # the epochs began again, but the steps went on
+    return Timeline(unit, positions, clock, counts, notes)

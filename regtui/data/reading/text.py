@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
@@ -118,3 +120,9 @@ def quoted(cell: str) -> str:
 def lines_named(lines: list[int], word: str = "line") -> str:
     """As in "line 7" and "line 7 and 2 more"."""
     return f"{word} {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    """A user's names inside a message: 'epoch', 'loss', …"""
+    shown = [quoted(name) for name in islice(filter(None, names), most + 1)]
+    return ", ".join(shown[:most]) + ", …" * (len(shown) > most)

@@ -25,7 +25,7 @@ def as_table(source: object, *, name: str = "the table", tick: Tick = silent) ->
         return source
     if isinstance(source, str | os.PathLike):
         return read_table(Path(os.fsdecode(source)).expanduser(), tick=tick)
-    named = _named_columns(source, name)
+    named = named_columns(source, name)
     rows = _common_length(named, name)
     check_size(name, rows, len(named))
     typed = [_typed(title, values) for title, values in named]
@@ -34,7 +34,7 @@ def as_table(source: object, *, name: str = "the table", tick: Tick = silent) ->
     return DataTable(name, columns, np.arange(rows), tuple(notes), line_word="row")
 
 
-def _named_columns(source: Any, name: str) -> list[tuple[str, Any]]:
+def named_columns(source: Any, name: str) -> list[tuple[str, Any]]:
     if hasattr(source, "get_columns"):  # polars
         return [(series.name, series) for series in source.get_columns()]
     if isinstance(source, Mapping):

@@ -1,0 +1,114 @@
+"""The cells of a log in delimited text, which a program may have written in several sittings."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from regtui.data.logs import names
+from regtui.data.reading.grid import BETWEEN, Grid, read_grid
+from regtui.data.reading.text import check_size, lines_named, too_many
+from regtui.engine.progress import Tick, silent
+
+_NUMBER = r"([-+]?(?:\d++\.?\d*+(?:e[-+]?\d++)?|nan|inf))"
+_WRAPPED = re.compile(
+    rf"(?:tf\.Tensor|(?:meta)?tensor|[aA]rray|np\.(?:float|int)\d\d)\(\[*+{_NUMBER}\]*+"
+    r"(?:,(?:[^()\n]|\([\d,]{0,9}\)){0,99})?\)"
+    rf"|<tf\.Tensor: [^<>\n]{{0,60}}numpy={_NUMBER}>"
+    rf"|\[{_NUMBER}\]"
+)
+_NO_NUMBERS = re.compile(r"\n((?:[^\d\n]|(?<=[^\W\d]|@)\d[\d.:-]*+){3,}+)(?=\n|\Z)")
+"""A line whose only digits are parts of names, such as f1 and mAP50-95."""
+_MOST_HEADERS = 100
+_CUT = "is cut short, as by a running job; it does not count"
+
+
+def unwrapped(text: str) -> str:
+    """With tensor(0.5, device='cuda:0'), np.float32(0.5) and [0.5] all as 0.5."""
+    if not any(mark in text for mark in ("ensor", "rray(", "np.", "[")):
+        return text
+    return _WRAPPED.sub(lambda found: found[1] or found[2] or found[3], text)
+
+
+def log_grid(name: str, text: str, tick: Tick) -> Grid:
+    """Every row under its own header, without a last line that is still being written."""
+    text, notes = unwrapped(text), []
+    last = text[text.rfind("\n") + 1 :]
+    if last != text and re.search(r"(?:ensor|rray|float\d\d)\([^)]*\Z", last[-200:]):
+        text = text[: -len(last)]
+        notes.append(f"Line {text.count(chr(10)) + 1} {_CUT}.")
+    starts = _header_changes(name, text)
+    grids, lines_above = [], 0
+    for start, end in pairwise([0, *starts, len(text)]):
+        section = "\n" * lines_above + text[start:end]
+        grids.append(read_grid(name, section, silent if start else tick))
+        lines_above += text.count("\n", start, end)
+    if len(grids[-1].lines) > 1 and _last_line_is_cut(grids[-1], text):
+        grids[-1] = grids[-1].without_last_row(_CUT)
+    grid = _stacked(name, grids) if starts else grids[0]
+    return replace(grid, notes=[*grid.notes, *notes])
+
+
+def _cells(line: str) -> list[str]:
+    cells = re.split(r"[,;\t|]", line) if re.search(r"[,;\t|]", line) else line.lstrip("# ").split()
+    return [cell.strip(' "#').casefold() for cell in cells]
+
+
+def _header_changes(name: str, text: str) -> list[int]:
+    """Where a header stands below rows of numbers, and is not the same as the one before."""
+    starts: list[int] = []
+    header: list[str] = []
+    header_end = 0
+    # The search finds lines by the line feed before them, which the first line lacks.
+    first = _NO_NUMBERS.match("\n" + text[: max(text.find("\n"), 0)])
+    for found in filter(None, [first, *_NO_NUMBERS.finditer(text)]):
+        cells = _cells(found[1])
+        below = re.compile(r"\n++([^\n]*)").match(text, found.end() - (found is first))
+        if not below or len(_cells(below[1])) != len(cells) or not _names_a_log(cells):
+            continue
+        under_rows = re.compile(r"\d").search(text, header_end, found.start())
+        if header and under_rows and cells != header:
+            if len(starts) == _MOST_HEADERS:
+                raise too_many(name, _MOST_HEADERS, "changes of header")
+            starts.append(found.start(1))
+        header, header_end = cells, found.end()
+    return starts
+
+
+def _names_a_log(cells: list[str]) -> bool:
+    counted = names.first_spelling(cells, names.COUNTERS)
+    return len(cells) > 1 and bool(counted or any(map(names.is_loss, cells)))
+
+
+def _stacked(name: str, grids: list[Grid]) -> Grid:
+    """One grid, in which a column is empty wherever its header lacked it."""
+    titles = list(dict.fromkeys(title for grid in grids for title in grid.names))
+    lines = np.concatenate([grid.lines for grid in grids])
+    check_size(name, len(lines), len(titles))
+    parts = [dict(zip(grid.names, grid.columns, strict=True)) for grid in grids]
+    empty = [BETWEEN * (len(grid.lines) - 1) for grid in grids]
+    columns = [
+        BETWEEN.join(part.get(title, gap) for part, gap in zip(parts, empty, strict=True))
+        for title in titles
+    ]
+    changed = lines_named([grid.layout.header_line for grid in grids[1:]])
+    notes = [f"The header changes on {changed}.", *(note for grid in grids for note in grid.notes)]
+    return Grid(titles, columns, lines, grids[0].delimiter, [], notes)
+
+
+def _last_line_is_cut(grid: Grid, text: str) -> bool:
+    """Editors drop the last line feed too, so the cells must show the cut as well."""
+    unended = not text[-200:].rstrip(" \t").endswith("\n")
+    if grid.short_lines[-1:] == [grid.lines[-1]]:
+        return len(grid.short_lines) == 1
+    if not unended:
+        return False
+    *above, last = (cell.strip() for cell in grid.columns[-1].rsplit(BETWEEN, 20)[-20:])
+    if not last:
+        return all(above)
+    if re.fullmatch(r"[-+]|[-+]?[\d.]+[eE][-+]?|\d+\.", last):
+        return True
+    # Where every other value runs to many digits, one of far fewer has lost its end.
+    shortest = min((len(cell) for cell in above if cell[-1:].isdigit()), default=0)
+    return last[-1].isdigit() and shortest >= 6 and len(last) <= shortest - 4
