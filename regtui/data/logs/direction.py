@@ -29,7 +29,7 @@ _LOWER = re.compile(
     r"\w*(loss(es)?|entropy|errors?|rmse|deviance|distance|divergence)|err|costs?|[nr]?msl?e|"
     r"m(ed)?ae|[sw]?mape|mase|mphe|rse|l[12q]|nll|nloglik|ce|bce|kld?|kldiv|jsd?|ppl|perplexity|"
     r"[wcmte]er|wil|eed|fid|kid|lpips|dists|ergas|rase|brier|crps|ece|mce|false|fpr|fnr|bpc|bpb|"
-    r"huber|hinge|poisson|tweedie|gamma|quantile|expectile|fair|pinball|xent(ropy|lambda)?|"
+    r"huber|hinge|poisson|tweedie|quantile|expectile|fair|pinball|xent(ropy|lambda)?|"
     r"hausdorff|hd|silog|epe|regret"
 )
 _HIGHER = re.compile(
@@ -39,7 +39,7 @@ _HIGHER = re.compile(
     r"pesq|stoi|\w*scores?|rewards?|returns?|\w*corr(coef)?|correlation|pearsonr?|spearmanr?|"
     r"kendall|top|mcc|\w*kappa|em|match|fitness|n?dcg|mrr|hits?|sensitivity|specificity|tpr|tnr|"
     r"ppv|npv|similarity|cosine|true|gini|ams|pfound|quality|intelligibility|likelihood|loglik|"
-    r"elbo|success|correct|concordance|silhouette|delta"
+    r"elbo|success|correct|concordance|silhouette|delta[123]"
 )
 _FIRST_CHECKS = 10
 
