@@ -148,7 +148,9 @@ class FollowedFolder:
         if names := [*names, *(log.place.name for log in self._no_logs)]:
             notes.append(f"Left out, with no curve found: {_listed(names)}.")
         if self._copies:
-            notes.append(f"Counted once, as copies of runs that are shown: {_listed(self._copies)}.")
+            notes.append(
+                f"Counted once, as copies of runs that are shown: {_listed(self._copies)}."
+            )
         if self._too_many:
             notes.append(
                 f"{len(self._too_many):,} older files were not read: the limit for a folder is "
