@@ -55,9 +55,7 @@ SHAPES = {
     "measure first": shape("Epoch <e> | Loss: train <t>, val <v>", "train Loss, val Loss"),
     "arrows": shape("Epochs: <e> | train loss - <t>, val loss -> <v>", "train loss, val loss"),
     "bare counter above": shape("[<e>/5]\nloss <t>\nval_loss <v>", "loss, val_loss"),
-    "list": shape(
-        "Epoch <e>\nloss: <t>\nValidation:\nacc: 0.9\nloss: <v>", "loss, Validation loss"
-    ),
+    "list": shape("Epoch <e>\nloss: <t>\nValidation:\nacc: 0.9\nloss: <v>", "loss, Validation loss"),
     "phase in the counter": shape(
         "Epoch(train) [<e>][50/50]  eta: 0:01:00  loss: <t>\nEpoch(val) [<e>][10/10]  loss: <v>",
         "train loss, val loss",

@@ -11,6 +11,8 @@ VALID = [1.0, 0.75, 0.5, 0.625, 0.875, 1.125, 1.25, 1.5]
 """A 32-bit float holds each of these exactly."""
 TRAIN = [2.0**-epoch for epoch in range(len(VALID))]
 CURVE = dict(enumerate(VALID))
+CHATTER = ("Loading the next shard " + "of the data set, " * 20 + "\n") * 200
+"""Enough for what follows it to be read as a stream."""
 HEADER = "epoch,loss,val_loss\n"
 
 

@@ -15,6 +15,7 @@ from regtui.data.logs.read import read_logs
 from regtui.data.logs.sources import folder, streams
 from regtui.errors import InputError
 from tests.data.log_writers import (
+    CHATTER,
     CURVE,
     HEADER,
     VALID,
@@ -29,7 +30,6 @@ from tests.data.log_writers import (
 from tests.driving import COMMAND, terminal_for
 from tests.logs import curve_of
 
-CHATTER = "Loading the next shard of the data set\n" * 2000
 FORMATS = {
     "table": (HEADER.encode(), lambda *span: rows(*span).encode()),
     "lines": (b"", lambda *span: json_lines(*span).encode()),
@@ -164,9 +164,9 @@ def test_a_stale_file_handle_loses_nothing(path, monkeypatch):
 
 
 def test_a_log_that_outgrows_the_limit_keeps_its_curve_and_says_so(path, monkeypatch):
-    monkeypatch.setattr("regtui.data.logs.sources.text.MAX_STREAMED", 2**20)
+    monkeypatch.setattr("regtui.data.logs.sources.text.MAX_STREAMED", 2**16)
     logs = begun(path, printed())
-    append(path, CHATTER * 14)
+    append(path, CHATTER)
     grown = logs.newer()
     assert grown.runs == logs.runs and "No longer followed" in grown.notes[0]
     assert logs.newer() is None

@@ -17,6 +17,7 @@ from regtui.data.logs.read import read_logs
 from regtui.data.logs.sources import events, finding, folder, text
 from regtui.errors import InputError
 from tests.data.log_writers import (
+    CHATTER,
     CURVE,
     HEADER,
     TRAIN,
@@ -34,7 +35,6 @@ from tests.data.log_writers import (
 from tests.logs import curve_of
 
 TABLE = HEADER + rows()
-CHATTER = "Loading the next shard of the data set\n" * 2000
 EVENTS = "events.out.tfevents.1.lab"
 
 
@@ -94,12 +94,12 @@ def test_a_hole_in_a_table_costs_only_the_line_that_it_broke(read):
 
 
 def test_the_text_of_console_output_is_not_kept(read, tmp_path):
-    write(tmp_path, {"out": ("." * 999 + "\n") * 4000 + printed()})
+    write(tmp_path, {"out": CHATTER * 4 + printed()})
     tracemalloc.start()
     logs = read_logs([tmp_path / "out"])
     kept = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(True, "*/sources/*")])
     tracemalloc.stop()
-    assert curve_of(logs.default) == CURVE and sum(trace.size for trace in kept.traces) < 500_000
+    assert curve_of(logs.default) == CURVE and sum(trace.size for trace in kept.traces) < 100_000
 
 
 @pytest.mark.parametrize(
@@ -125,9 +125,9 @@ def test_a_file_that_cannot_be_read_is_refused_by_name_even_beside_a_good_one(re
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_console_output_past_the_limit_is_refused(read, monkeypatch, pack):
-    monkeypatch.setattr(text, "MAX_STREAMED", 2**20)
-    with pytest.raises(InputError, match="limit of 1 MB"):
-        read({"out": pack((CHATTER * 14).encode())}, "out")
+    monkeypatch.setattr(text, "MAX_STREAMED", 2**16)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read({"out": pack(CHATTER.encode())}, "out")
 
 
 def test_a_run_with_no_validation_is_refused_only_if_it_has_no_rival_that_has_some(read):
@@ -220,7 +220,7 @@ def test_without_tensorboard_the_refusal_gives_the_command_that_installs_it(read
 
 def mlflow_run(place, name, started, stage="active"):
     return {
-        f"{place}/meta.yaml": f"lifecycle_stage: {stage}\nrun_name: {name}\nstart_time: {started}\n",
+        f"{place}/meta.yaml": f"lifecycle_stage: {stage}\nrun_name: {name}\nstart_time: {started}",
         f"{place}/metrics/val/loss": metric_lines(VALID),
         f"{place}/metrics/train/loss": metric_lines(TRAIN),
         f"{place}/metrics/system/cpu": "not read",

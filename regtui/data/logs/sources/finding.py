@@ -49,7 +49,7 @@ def single_file(path: Path) -> Found:
     if mlflow.is_metric_file(start):
         whole = Path(os.path.abspath(path))  # noqa: PTH100
         top = next((folder for folder in whole.parents[:3] if folder.name == "metrics"), None)
-        files = FolderSearch(top).metric_files(top) if top else {}
+        files = FolderSearch(top).metric_files() if top else {}
         name = files.get(whole, path.name)
         twin = training_twins([name], [other for other in files.values() if other != name]).get(
             name
@@ -134,10 +134,6 @@ class FolderSearch:
         elif names & set(catboost.TABLES):
             folders.clear()
             yield Found("catboost", folder, _catboost_tables(folder))
-        elif folder == self.top and folder.name == "metrics" and _are_metrics(files):
-            folders.clear()
-            self._seen.clear()
-            yield Found("mlflow", folder, self.metric_files(folder))
         elif metrics := self._mlflow_metrics(folder, names, folders):
             folders.clear()
             about = mlflow.described(folder)
@@ -155,23 +151,22 @@ class FolderSearch:
     def _mlflow_metrics(
         self, folder: Path, names: set[str], folders: list[Path]
     ) -> dict[Path, str]:
-        if (inner := folder / "metrics") not in folders:
+        inner = folder if folder == self.top and folder.name == "metrics" else folder / "metrics"
+        if inner not in (folder, *folders):
             return {}
-        seen = set(self._seen)
-        metrics = self.metric_files(inner)
-        if "meta.yaml" in names or _are_metrics(list(metrics)):
-            return metrics
-        self._seen = seen
-        return {}
+        search = FolderSearch(inner)
+        metrics = search.metric_files()
+        self.names_seen += search.names_seen
+        return metrics if "meta.yaml" in names or _are_metrics(list(metrics)) else {}
 
-    def metric_files(self, top: Path) -> dict[Path, str]:
+    def metric_files(self) -> dict[Path, str]:
         """MLflow keeps the metric val/loss in a sub-folder, and the machine's load in system/."""
-        files, waiting = [], [top]
+        files, waiting = [], [self.top]
         while waiting:
             found, folders = self._listed(waiting.pop())
             files += found
-            waiting += [folder for folder in folders if folder != top / "system"]
-        return {file: file.relative_to(top).as_posix() for file in files}
+            waiting += [folder for folder in folders if folder != self.top / "system"]
+        return {file: file.relative_to(self.top).as_posix() for file in files}
 
     def _event_logs(self, folder: Path, files: list[Path]) -> Iterator[Found]:
         if logged := [file for file in files if "tfevents" in file.name]:
