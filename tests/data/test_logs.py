@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from regtui.data.logs.direction import direction
+from regtui.data.logs.names import direction
 from regtui.errors import InputError
 from tests.logs import read_log
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regtui.data.logs import names
-from regtui.data.logs.direction import direction, guessed_direction
+from regtui.data.logs.curves import guessed_direction
 from regtui.data.logs.run_log import Curve, Framework
 from regtui.engine.arrays import Vector
 
@@ -30,7 +30,9 @@ def library_of_names(columns: Collection[str]) -> Framework | None:
         return "catboost"
     if some(r"\w+'s \w.*|valid_\d+-.+|valid \w+-mean"):
         return "lightgbm"
-    if some(rf"validation_\d+-.+|(eval|test|val|valid|validation)-({_XGBOOST}|{_EITHER})(-mean)?"):
+    if some(
+        rf"validation_\d+-.+|d?(eval|test|val|valid|validation)-({_XGBOOST}|{_EITHER})(-mean)?"
+    ):
         return "xgboost"
     return None
 
@@ -46,33 +48,15 @@ def library_of_sets(sets: Mapping[str, Mapping[str, Any]]) -> Framework:
         return "lightgbm" if not any(map(_is_plain, metrics)) else "other"
     if any(re.fullmatch(_LIGHTGBM, metric) for metric in metrics):
         return "lightgbm"
-    xgboost = any(re.fullmatch(_XGBOOST, metric) for metric in metrics)
+    # RMSE and AUC could be either's. Then the sets are named as in XGBoost's manual, or not.
+    known = _XGBOOST + f"|{_EITHER}" * any(re.fullmatch(r"eval|test|d\w+", name) for name in sets)
+    xgboost = any(re.fullmatch(known, metric) for metric in metrics)
     return "xgboost" if xgboost and not any(map(_is_plain, metrics)) else "other"
 
 
 def _is_plain(metric: str) -> bool:
     """No boosting library has a metric of these names, but a loop of one's own does."""
     return names.quantity(metric) in (("loss",), ("acc",))
-
-
-def catboost_entries(meta: dict[str, Any], rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """catboost_training.json names its metrics once, and then gives a list for each set."""
-    titles: dict[str, list[str]] = {}
-    for side in ("learn", "test"):
-        sets, metrics = (meta.get(f"{side}_{what}") for what in ("sets", "metrics"))
-        if isinstance(sets, list) and isinstance(metrics, list):
-            called = [metric.get("name") for metric in metrics if isinstance(metric, dict)]
-            titles |= {str(name): [f"{name}-{metric}" for metric in called] for name in sets}
-    return [
-        {"iteration": entry.get("iteration")}
-        | {
-            title: value
-            for name, values in entry.items()
-            if name in titles and isinstance(values, list)
-            for title, value in zip(titles[name], values, strict=False)
-        }
-        for entry in rounds
-    ]
 
 
 def metric_of(name: str) -> str:
@@ -128,7 +112,7 @@ def sort_sets(curves: Mapping[str, Curve], named_training: bool) -> tuple[list[s
 def _as_loss(curves: list[Curve]) -> Vector:
     """The smoothest of a set's curves, which is its loss if it has one, with lower as better."""
     curve = min(curves, key=lambda curve: not names.is_loss(curve.name))
-    better = direction(curve.name) or guessed_direction(curve, None)[0]
+    better = names.direction(curve.name) or guessed_direction(curve, None)[0]
     finite = curve.values[np.isfinite(curve.values)]
     return -finite if better == "max" else finite
 

@@ -1,12 +1,15 @@
-"""The columns of one run, each as a curve in order of time."""
+"""The columns of one run, each as a curve in order of time, and which way each moves."""
 
 import numpy as np
 
+from regtui.data.logs.direction import Direction
 from regtui.data.logs.records import Entries
 from regtui.data.logs.run_log import Curve
 from regtui.data.logs.timeline import Timeline
 from regtui.data.reading.numbers import LARGEST
 from regtui.engine.arrays import Indices, Mask, Vector
+
+_FIRST_CHECKS = 10
 
 
 class CurveMaker:
@@ -20,7 +23,7 @@ class CurveMaker:
         """With notes on what had to be decided."""
         notes = [entries.note] if entries.note else []
         rows, values = entries.rows, entries.values
-        if np.isnan(values).any() and not (checks := checks_among(values)).all():
+        if np.isnan(values).any() and not (checks := _checks(values)).all():
             notes.append("NaN stands between most values, so it is taken for a gap.")
             rows, values = rows[checks], values[checks]
         if self._rows is None or not np.array_equal(rows, self._rows):
@@ -36,7 +39,7 @@ class CurveMaker:
         return Curve(name, self._positions, values), tuple(notes)
 
 
-def checks_among(values: Vector) -> Mask:
+def _checks(values: Vector) -> Mask:
     """All the values, unless NaN is this file's way to write "not checked this time"."""
     numbers = np.flatnonzero(~np.isnan(values))
     strides = np.diff(numbers)
@@ -46,3 +49,28 @@ def checks_among(values: Vector) -> Mask:
     longest = max(strides.max(), numbers[0] + 1)
     checks[numbers[-1] :: longest] = True  # a check that was due, and is NaN, did diverge
     return checks
+
+
+def guessed_direction(curve: Curve, training: Curve | None) -> tuple[Direction | None, str]:
+    """Training improves a metric on its own rows throughout, and on any rows at first.
+    The sentence says what was gone by."""
+    if training and (rise := _rise(training.values, len(training))):
+        reason = "it {} on the training rows"
+    elif rise := _rise(curve.values, min(max(len(curve) // 4, 3), _FIRST_CHECKS)):
+        reason = "it {} in its first checks"
+    else:
+        return None, ""
+    moved, better = ("rises", "higher") if rise > 0 else ("falls", "lower")
+    return "max" if rise > 0 else "min", (
+        f"The name does not say which way is better; {reason.format(moved)}, so {better} is "
+        "assumed. See direction."
+    )
+
+
+def _rise(values: Vector, span: int) -> float:
+    """From the first value to the later ones of the first `span`; or to the last, if those tie."""
+    finite = values[np.isfinite(values)]
+    if len(finite) < 2:
+        return 0.0
+    later = finite[1:span]
+    return float(np.median(later[len(later) // 2 :]) - finite[0]) or float(finite[-1] - finite[0])

@@ -1,13 +1,7 @@
-"""Whether a lower or a higher value is better: by a metric's name, or else by how it moved."""
+"""Whether a lower or a higher value is better, by the words in a metric's name."""
 
 import re
 from typing import Literal
-
-import numpy as np
-
-from regtui.data.logs.names import quantity
-from regtui.data.logs.run_log import Curve
-from regtui.engine.arrays import Vector
 
 Direction = Literal["min", "max"]
 
@@ -41,17 +35,15 @@ _HIGHER = re.compile(
     r"ppv|npv|similarity|cosine|true|gini|ams|pfound|quality|intelligibility|likelihood|loglik|"
     r"elbo|success|correct|concordance|silhouette|delta[123]"
 )
-_FIRST_CHECKS = 10
 
 
-def direction(name: str) -> Direction | None:
-    """By the name alone. A loss is a loss, whatever else its name holds: dice_loss."""
-    said = quantity(name)
+def direction_of(said: tuple[str, ...]) -> Direction | None:
+    """A loss is a loss, whatever else its name holds: dice_loss."""
     joined = "".join(said)
     if re.match(r"neg(ative)?(log)?likelihood$", joined):
         return "min"
     if said[:1] == ("neg",) and said[1:] != ("loss",):  # as scikit-learn turns an error round
-        return direction(" ".join(said[1:])) and "max"
+        return "max" if direction_of(said[1:]) else None
     if _HIGHER_PHRASE.search(joined) and said[-1] != "loss":
         return "max"
     if _LOWER_PHRASE.search(joined):
@@ -62,28 +54,3 @@ def direction(name: str) -> Direction | None:
     if any(map(_LOWER.fullmatch, stems)) or re.fullmatch("multiclass(onevsall)?", joined):
         return "min"
     return "max" if any(map(_HIGHER.fullmatch, stems)) else None
-
-
-def guessed_direction(curve: Curve, training: Curve | None) -> tuple[Direction | None, str]:
-    """Training improves a metric on its own rows throughout, and on any rows at first.
-    The sentence says what was gone by."""
-    if training and (rise := _rise(training.values, len(training))):
-        reason = "it {} on the training rows"
-    elif rise := _rise(curve.values, min(max(len(curve) // 4, 3), _FIRST_CHECKS)):
-        reason = "it {} in its first checks"
-    else:
-        return None, ""
-    moved, better = ("rises", "higher") if rise > 0 else ("falls", "lower")
-    return "max" if rise > 0 else "min", (
-        f"The name does not say which way is better; {reason.format(moved)}, so {better} is "
-        "assumed. See direction."
-    )
-
-
-def _rise(values: Vector, span: int) -> float:
-    """From the first value to the later ones of the first `span`; or to the last, if those tie."""
-    finite = values[np.isfinite(values)]
-    if len(finite) < 2:
-        return 0.0
-    later = finite[1:span]
-    return float(np.median(later[len(later) // 2 :]) - finite[0]) or float(finite[-1] - finite[0])

@@ -13,15 +13,13 @@ from regtui.data.logs.run_log import Framework, Metric
 FITNESS = "fitness"
 
 
-def framework_of(name: str, records: Records) -> Framework:
+def framework_of(records: Records) -> Framework:
     if records.framework:
         return records.framework
     columns = records.columns
     folded = {column.casefold() for column in columns}
     if {"step", "value"} <= folded:
         return "tensorboard"
-    if is_catboost_test_file(name, records):
-        return "catboost"
     if library := boosting.library_of_names(columns):
         return library
     if all(any(column.startswith(side) for column in folded) for side in ("metrics/", "train/")):
@@ -43,13 +41,6 @@ def _is_transformers(records: Records) -> bool:
     timed = any(re.fullmatch(r"(eval_.*|train_)runtime", name) for name in folded)
     summaries = len(folded["train_runtime"].rows) if "train_runtime" in folded else 0
     return timed and ("train_loss" not in folded or len(folded["train_loss"].rows) <= summaries)
-
-
-def is_catboost_test_file(name: str, records: Records) -> bool:
-    """Only the name of CatBoost's test_error.tsv says which rows its columns are measured on."""
-    return "test_error" in PurePath(name).name and names.spelt(
-        next(iter(records.columns)), ["iter"]
-    )
 
 
 def tidied(records: Records, framework: Framework) -> Records:

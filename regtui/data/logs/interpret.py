@@ -7,8 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from regtui.data.logs import boosting, frameworks, names
-from regtui.data.logs.curves import CurveMaker
-from regtui.data.logs.direction import direction, guessed_direction
+from regtui.data.logs.curves import CurveMaker, guessed_direction
 from regtui.data.logs.long_format import widened
 from regtui.data.logs.not_runs import refuse_if_no_run
 from regtui.data.logs.records import Records
@@ -37,9 +36,9 @@ def why_no_validation(name: str, runs: Sequence[RunLog]) -> str:
 
 def _run(name: str, records: Records) -> RunLog:
     """The run in these records. It has no metrics if they hold no curve."""
-    framework = frameworks.framework_of(name, records)
+    framework = frameworks.framework_of(records)
     records = frameworks.tidied(records, framework)
-    named = _validation_columns(name, records, framework)
+    named = _validation_columns(records, framework)
     if not (watched := watched_columns(records)):
         return RunLog("", framework, "row", (), lacks=_lacks(records, named, {}, "row"))
     counting = find_counting(name, records, watched, _goes_by_step(records, framework, watched[0]))
@@ -84,12 +83,10 @@ def _run(name: str, records: Records) -> RunLog:
     return replace(run, shown_offset=frameworks.shown_offset(framework, records, metrics[0]))
 
 
-def _validation_columns(name: str, records: Records, framework: Framework) -> list[str]:
+def _validation_columns(records: Records, framework: Framework) -> list[str]:
     if _is_download(records, framework):
         return [column for column in records.columns if column.casefold() == "value"]
     named = names.validation_names(records.columns)
-    if not named and frameworks.is_catboost_test_file(name, records):
-        return [column for column in records.columns if not names.is_counter(column)]
     fitness = framework == "ultralytics" and frameworks.FITNESS in records.columns
     return [frameworks.FITNESS] * fitness + named
 
@@ -121,7 +118,7 @@ def _explained(name: str, metric: Metric, framework: Framework) -> Metric:
                 "By its name this file is a training curve; download the validation one.",
                 *notes,
             )
-    better, guess = direction(called), ""
+    better, guess = names.direction(called), ""
     if better is None:
         better, guess = guessed_direction(metric.validation, metric.training)
     monitor = frameworks.monitor(framework, called) if metric.held_out else ""
@@ -140,7 +137,7 @@ def _default_first(metrics: list[Metric], framework: Framework, on_sets: str) ->
         what = "validation losses" if losses else "metrics"
         notes.append(f"This is the first of {len(rivals) + 1} {what}; metric picks another.")
     said = names.words(first.name)
-    if "test" in said and len(said) <= 2 and framework != "catboost":  # it calls any set test
+    if "test" in said and len(said) <= 2 and framework not in boosting.LIBRARIES:
         notes.append("A test set that picks the checkpoint is really a validation set.")
     return [replace(first, notes=tuple(notes)), *(m for m in metrics if m is not first)]
 
@@ -167,7 +164,7 @@ def _lacks(records: Records, named: list[str], curves: dict[str, Curve], unit: s
     has = f"; it has {found}" if (found := listed(records.columns)) else ""
     if not any(np.isfinite(curve.values).any() for curve in curves.values()):
         return f" holds no curve: no column has numbers to follow{has}"
-    if names.first_spelling(records.columns, names.COUNTERS) or any(map(direction, curves)):
+    if names.first_spelling(records.columns, names.COUNTERS) or any(map(names.direction, curves)):
         return (
             f" has no validation values: no column is named like val_loss or eval_loss{has}. "
             "--metric NAME watches any column of numbers"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from regtui.data.logs import names
-from regtui.data.logs.direction import direction
 from regtui.data.logs.records import Entries, Records
 
 _METRIC = ("metric", "metric name", "tag", "key", "name", "variable")
@@ -20,7 +19,7 @@ def widened(records: Records) -> Records:
         measures = [
             name
             for name in records.columns
-            if not names.is_training(name) and (direction(name) or name == value)
+            if not names.is_training(name) and (names.direction(name) or name == value)
         ]
         records = _spread(records, side, measures, "{word}_{name}")
     return records

@@ -4,9 +4,13 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from regtui.data.logs.direction import Direction, direction_of
+
 _VALIDATION = {"val", "valid", "validation", "validate", "eval", "evaluation", "dev", "holdout"}
-_TRAINING = {"train", "training", "trn", "tr", "learn"}
-_SIDES = _VALIDATION | _TRAINING | {"test"}
+_VALIDATION |= {"dval", "dvalid", "deval"}
+_TRAINING = {"train", "training", "trn", "tr", "learn", "dtrain"}
+_TEST = {"test", "testing", "dtest"}
+_SIDES = _VALIDATION | _TRAINING | _TEST
 _NO_MEASURE = {"runtime", "time", "second", "seconds", "duration", "lr", "tokens", "size"}
 _NO_MEASURE |= {"std", "stdv", "interval"}
 _SAME = {"accuracy": "acc", "accuracies": "acc", "accs": "acc", "losses": "loss"}
@@ -25,16 +29,20 @@ COUNTERS = (*EPOCH, *STEP, *ROUND, *CHECK)
 _CLOCKS = ("", "index", "unnamed 0", "wall time", "walltime", "timestamp")
 
 
+def words(name: str) -> list[str]:
+    """val_loss, "Val Loss", val/loss and valLoss are all ["val", "loss"]."""
+    return _spaced(name).split()
+
+
 @lru_cache(2**14)
-def words(name: str) -> tuple[str, ...]:
-    """val_loss, "Val Loss", val/loss and valLoss are all ("val", "loss")."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z])", " ", name)
-    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
+def _spaced(name: str) -> str:
+    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", parted.casefold()))
 
 
 def spelt(name: str, spellings: Collection[str]) -> bool:
     """Whether the name is one of these spellings, whatever its case and separators."""
-    return " ".join(words(name)) in spellings
+    return _spaced(name) in spellings
 
 
 def first_spelling(names: Iterable[str], spellings: Collection[str]) -> str | None:
@@ -76,21 +84,21 @@ def validation_names(names: Collection[str]) -> list[str]:
         name
         for name in names
         if _NO_MEASURE.isdisjoint(words(name))
-        and words(name)[-1:] not in (("step",), ("steps",), ("iterations",))
+        and words(name)[-1:] not in (["step"], ["steps"], ["iterations"])
     ]
     held_out = [
         name
         for name in measures
         if not _VALIDATION.isdisjoint(words(name))
-        or (words(name)[:1] == ("metrics",) and not is_training(name))
-    ] or [name for name in measures if "test" in words(name) or numbered_set(name)]
+        or (words(name)[:1] == ["metrics"] and not is_training(name))
+    ] or [name for name in measures if _TEST & {*words(name)} or numbered_set(name)]
     return [name for name in held_out if "best" not in words(name)] or held_out
 
 
 def training_losses(names: Collection[str]) -> list[str]:
     """The losses that are not named as held out, the whole loss first."""
     losses = [
-        name for name in names if is_loss(name) and {"test", *_VALIDATION}.isdisjoint(words(name))
+        name for name in names if is_loss(name) and (_TEST | _VALIDATION).isdisjoint(words(name))
     ]
     return sorted(losses, key=lambda name: (quantity(name) != ("loss",), "step" in words(name)))
 
@@ -107,18 +115,27 @@ def quantity(name: str) -> tuple[str, ...]:
     return tuple(_SAME.get(word, word) for word in said if word not in _SIDES | {"epoch", "step"})
 
 
+def direction(name: str) -> Direction | None:
+    """Which way is better, if the name says."""
+    return direction_of(quantity(name))
+
+
+def training_twin(name: str, others: Iterable[str]) -> str | None:
+    return training_twins([name], others).get(name)
+
+
 def training_twins(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
     """For each name that has one, the other column that measures the same on the training rows.
     A column for whole epochs is preferred to one for single steps."""
     by_quantity: dict[tuple[str, ...], str] = {}
     for other in sorted(others, key=lambda other: "step" in words(other)):
-        if {"test", "best"}.isdisjoint(words(other)) and (quantity(other) or is_training(other)):
+        if {*_TEST, "best"}.isdisjoint(words(other)) and (quantity(other) or is_training(other)):
             by_quantity.setdefault(quantity(other), other)
     twins = {}
     for name in names:
         twin = by_quantity.get(quantity(name))
         # Hugging Face puts the name of an evaluation set in front: eval_wiki_loss.
-        if twin is None and words(name)[:1] == ("eval",):
+        if twin is None and words(name)[:1] == ["eval"]:
             bare = by_quantity.get(quantity(name)[-1:])
             twin = bare if bare and len(words(bare)) == 1 else None
         if twin and twin != name:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from regtui.data.logs import names
-from regtui.data.logs.direction import direction
 from regtui.data.logs.records import MAX_RUNS, Categories, Entries, Records
 from regtui.data.logs.timeline import Counting, find_counting, fresh_starts
 from regtui.data.reading.text import quoted, too_many
@@ -90,7 +89,7 @@ def _as_runs(
     """The run of each row, if this column is one that tells runs apart."""
     named, clock = _names_runs(column), counting.clock[checks]
     at_start = clock == clock.min()
-    if not named and (at_start.sum() < 2 or names.is_counter(column) or direction(column)):
+    if not named and (at_start.sum() < 2 or names.is_counter(column) or names.direction(column)):
         return None
     found = records.texts.get(column) or _numbers_as_words(records, column)
     if found is None or (codes := found.codes[checks]).min() < 0:

@@ -56,11 +56,6 @@ def _from_object(name: str, data: dict[str, Any], tick: Tick) -> Gathered:
         return found
     if (inside := names.first_spelling(data, ["history"])) is not None:
         return gather_log(name, data[inside], tick)
-    if isinstance(data.get("meta"), dict) and _are_entries(data.get("iterations")):
-        entries = boosting.catboost_entries(data["meta"], data["iterations"])
-        found = _from_entries(name, entries, tick)
-        found.framework = "catboost"
-        return found
     if runs := {key: value for key, value in data.items() if _is_history(value)}:
         return _from_runs(name, runs)
 

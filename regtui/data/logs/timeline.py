@@ -117,7 +117,8 @@ def fresh_starts(counting: Counting) -> Indices:
     # Rows that are merely out of order go back too, but never repeat the first value.
     last_repeat = np.flatnonzero(clock == clock[0])[-1]
     fresh = (clock[falls] <= clock[0]) & (falls <= last_repeat)
-    return np.take(counting.rows, falls[fresh])
+    starts: Indices = counting.rows[falls[fresh]]
+    return starts
 
 
 def find_timeline(records: Records, counting: Counting) -> Timeline:

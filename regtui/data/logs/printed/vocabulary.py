@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from regtui.data.logs import names
-from regtui.data.logs.direction import direction
 
 _SIDE = re.compile(
     r"(?P<held>val|vali|valid|validat(e|ion|ing)|eval|evaluat(ion|ing)|dev|holdout|test(ing)?)\d*"
@@ -30,7 +29,7 @@ def is_measure(name: str) -> bool:
     words = names.words(name)
     if _SETTINGS.intersection(words) or _COSTS.intersection(words):
         return False
-    return direction(name) is not None or is_side(name)
+    return names.direction(name) is not None or bool({"l1", "l2"} & set(words)) or is_side(name)
 
 
 @lru_cache(maxsize=4096)
@@ -40,4 +39,4 @@ def is_held_out(name: str) -> bool:
     if _SETTINGS.intersection(words) or _COSTS.intersection(words):
         return False
     sides = filter(None, map(_SIDE.fullmatch, words))
-    return words[:1] == ("metrics",) or any(side["held"] for side in sides)
+    return words[:1] == ["metrics"] or any(side["held"] for side in sides)
