@@ -364,7 +364,7 @@ def test_a_folder_past_its_limits_says_what_was_not_read(read, tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({".keep": ""}, "it has no files"),
+        ({".keep": ""}, "it is empty"),
         ({"a.py": "", "b.py": "", "iris.csv": "a,b\n1,2\n3,4\n"}, "found in iris.csv.* 2 .py"),
         ({"mlflow.db": b"SQLite format 3\0"}, "SQLite"),
     ],

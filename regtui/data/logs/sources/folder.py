@@ -31,7 +31,9 @@ _NO_LOG = re.compile(
     r"(.*config|tokenizer|vocab|special_tokens_map|.*_results)\.(json|txt)"
 )
 _PRINTED = re.compile(r"(?i).*\.(out|err|log|std(out|err)|[oe]\d+)(\.\d+)?(\.gz)?")
-_TELLING = re.compile(r"(?i)log|metric|result|histor|loss|progress|slurm|\.out|mlflow|\.wandb")
+_TELLING = re.compile(
+    r"(?i)(?<![a-z])(log(?!o)|metric|result|histor|loss|progress|slurm|out(put)?\b|mlflow|wandb)"
+)
 _LOGGED_JSON = re.compile(
     rb'"[^"]{0,40}(history|loss|iterations|val)[^"]{0,40}"\s*:\s*[\[{]|"\w*loss"\s*:\s*\d+\.'
 )
@@ -132,7 +134,8 @@ class FollowedFolder:
             else:
                 groups[log] = [log]
         self._shown = [log for log in held if log in groups]
-        self._copies = [log.name for log in held if log not in groups]
+        copies = (log for log in held if log not in groups)
+        self._copies = [log.name + "'s event files" * (log.format == "events") for log in copies]
         return [(log, _furthest([held[copy] for copy in groups[log]])) for log in self._shown]
 
     def _left_out(self) -> list[FollowedLog]:
@@ -170,7 +173,8 @@ class FollowedFolder:
         parts = [f"no curve was found in {_listed(names)}"] * bool(names)
         parts += [f"skipped as code, models or pictures: {_listed(kinds)}"] * bool(kinds)
         parts += [f"not searched: {why}" for why in self._search.unsearched[:1]]
-        return f"{self.top} holds no training log: {'; '.join(parts) or 'it has no files'}"
+        nothing = "it is empty, but for any hidden files, empty folders or Python environments"
+        return f"{self.top} holds no training log: {'; '.join(parts) or nothing}"
 
 
 def _is_one_file(log: Found) -> bool:
