@@ -241,8 +241,9 @@ def test_mlflows_runs_go_by_name_in_the_order_of_their_start_unless_deleted(read
     assert labels(read(files)) == ["twin c", "twin b", "tagged: é"]
 
 
-def test_a_metric_that_mlflow_logged_without_steps_is_counted(read):
-    lines = "".join(f"170000000000{k} {value} 0\n" for k, value in enumerate(VALID))
+@pytest.mark.parametrize("end", [" 0\n", "\n", " 0 \r", " 0 cifar 1a2b\r\n"])
+def test_a_metric_that_mlflow_logged_without_steps_is_counted(read, end):
+    lines = "".join(f"170000000000{k} {value}{end}" for k, value in enumerate(VALID))
     assert curve_of(read({"val_loss": lines}, "val_loss").default) == CURVE
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from regtui.data.logs.interpret import runs_in
+from regtui.data.logs.names import first_spelling
 from regtui.data.logs.records import Entries, Records, csv_records
 from regtui.data.logs.run_log import Curve, RunLog
 from regtui.engine.arrays import Vector
@@ -24,7 +25,7 @@ _Curves = dict[tuple[str, str], tuple[Vector, Vector]]
 
 
 def is_training_json(text: str) -> bool:
-    return bool(re.match(r'\s*\{\s*"meta"\s*:', text)) and '"learn_metrics"' in text
+    return bool(re.match(r'\s*\{\s*"(meta|iterations)"\s*:', text)) and '"learn_metrics"' in text
 
 
 def json_runs(name: str, text: str) -> list[RunLog]:
@@ -63,7 +64,7 @@ def table_runs(name: str, texts: Mapping[str, str]) -> list[RunLog]:
     for side, text in texts.items():
         records = csv_records(name, text, silent)
         columns = dict(records.columns)
-        counter = columns.pop("iter", None)
+        counter = columns.pop(first_spelling(columns, ["iter"]) or "", None)
         if counter is None or len(counter.rows) < len(records.lines):
             raise InputError(f"{name} is named as CatBoost's table is, but lacks its iter column")
         for metric, entries in columns.items():

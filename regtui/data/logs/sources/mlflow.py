@@ -12,7 +12,7 @@ from regtui.data.logs.sources.streams import start_of
 from regtui.data.reading.text import quoted
 from regtui.errors import InputError
 
-_LINE = re.compile(rb"\d{12,14} [-+\w.]+( -?\d+( \S+ \S+)?)?\r?\n")
+_LINE = re.compile(rb"(\xef\xbb\xbf)?\s*\d{12,14} [-+\w.]+( -?\d+( \S+ \S+)?)?[ \t]*[\r\n]")
 _SMALL = 4096
 
 
