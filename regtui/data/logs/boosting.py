@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regtui.data.logs import names
-from regtui.data.logs.curves import guessed_direction
+from regtui.data.logs.direction import guessed_direction
 from regtui.data.logs.run_log import Curve, Framework
 from regtui.engine.arrays import Vector
 

@@ -1,15 +1,12 @@
-"""The columns of one run, each as a curve in order of time, and which way each moves."""
+"""The columns of one run, each as a curve in order of time."""
 
 import numpy as np
 
-from regtui.data.logs.direction import Direction
 from regtui.data.logs.records import Entries
 from regtui.data.logs.run_log import Curve
 from regtui.data.logs.timeline import Timeline
 from regtui.data.reading.numbers import LARGEST
 from regtui.engine.arrays import Indices, Mask, Vector
-
-_FIRST_CHECKS = 10
 
 
 class CurveMaker:
@@ -49,28 +46,3 @@ def _checks(values: Vector) -> Mask:
     longest = max(strides.max(), numbers[0] + 1)
     checks[numbers[-1] :: longest] = True  # a check that was due, and is NaN, did diverge
     return checks
-
-
-def guessed_direction(curve: Curve, training: Curve | None) -> tuple[Direction | None, str]:
-    """Training improves a metric on its own rows throughout, and on any rows at first.
-    The sentence says what was gone by."""
-    if training and (rise := _rise(training.values, len(training))):
-        reason = "it {} on the training rows"
-    elif rise := _rise(curve.values, min(max(len(curve) // 4, 3), _FIRST_CHECKS)):
-        reason = "it {} in its first checks"
-    else:
-        return None, ""
-    moved, better = ("rises", "higher") if rise > 0 else ("falls", "lower")
-    return "max" if rise > 0 else "min", (
-        f"The name does not say which way is better; {reason.format(moved)}, so {better} is "
-        "assumed. See direction."
-    )
-
-
-def _rise(values: Vector, span: int) -> float:
-    """From the first value to the later ones of the first `span`; or to the last, if those tie."""
-    finite = values[np.isfinite(values)]
-    if len(finite) < 2:
-        return 0.0
-    later = finite[1:span]
-    return float(np.median(later[len(later) // 2 :]) - finite[0]) or float(finite[-1] - finite[0])

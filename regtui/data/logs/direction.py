@@ -1,7 +1,12 @@
-"""Whether a lower or a higher value is better, by the words in a metric's name."""
+"""Whether a lower or a higher value is better, by the words in a name, or by how a curve moves."""
 
 import re
 from typing import Literal
+
+import numpy as np
+
+from regtui.data.logs.run_log import Curve
+from regtui.engine.arrays import Vector
 
 Direction = Literal["min", "max"]
 
@@ -35,6 +40,7 @@ _HIGHER = re.compile(
     r"ppv|npv|similarity|cosine|true|gini|ams|pfound|quality|intelligibility|likelihood|loglik|"
     r"elbo|success|correct|concordance|silhouette|delta[123]"
 )
+_FIRST_CHECKS = 10
 
 
 def direction_of(said: tuple[str, ...]) -> Direction | None:
@@ -54,3 +60,28 @@ def direction_of(said: tuple[str, ...]) -> Direction | None:
     if any(map(_LOWER.fullmatch, stems)) or re.fullmatch("multiclass(onevsall)?", joined):
         return "min"
     return "max" if any(map(_HIGHER.fullmatch, stems)) else None
+
+
+def guessed_direction(curve: Curve, training: Curve | None) -> tuple[Direction | None, str]:
+    """Training improves a metric on its own rows throughout, and on any rows at first.
+    The sentence says what was gone by."""
+    if training and (rise := _rise(training.values, len(training))):
+        reason = "it {} on the training rows"
+    elif rise := _rise(curve.values, min(max(len(curve) // 4, 3), _FIRST_CHECKS)):
+        reason = "it {} in its first checks"
+    else:
+        return None, ""
+    moved, better = ("rises", "higher") if rise > 0 else ("falls", "lower")
+    return "max" if rise > 0 else "min", (
+        f"The name does not say which way is better; {reason.format(moved)}, so {better} is "
+        "assumed. See direction."
+    )
+
+
+def _rise(values: Vector, span: int) -> float:
+    """From the first value to the later ones of the first `span`; or to the last, if those tie."""
+    finite = values[np.isfinite(values)]
+    if len(finite) < 2:
+        return 0.0
+    later = finite[1:span]
+    return float(np.median(later[len(later) // 2 :]) - finite[0]) or float(finite[-1] - finite[0])

@@ -97,7 +97,7 @@ class Rows:
         if said.step is not None:
             step = said.step
         goes_back = epoch < self._epoch if said.epoch is not None else step < self._step
-        if said.aside and is_remark and (goes_back or (said.step is not None and epoch >= 0)):
+        if said.aside and is_remark and (goes_back or said.step is not None and epoch >= 0):
             return
         if said.epoch is not None and (is_check or epoch != self._epoch):
             self._epoch_is_over = is_check and said.step is None
