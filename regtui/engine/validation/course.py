@@ -11,6 +11,11 @@ from regtui.engine.arrays import Vector
 FEWEST_CHECKS = 3
 NEGLIGIBLE = 0.01
 """A change of less than this share of the loss is no change."""
+LEAP_SHARE, LEAP_DEVIATIONS = 0.25, 8
+"""A leap adds this share of the loss, and this many deviations of the noise before it. With 8,
+flat logs gain under 1 false alarm in 100 in tests/benchmarks/diagnosis.py."""
+TREND_ERRORS = 3
+"""A slope of this many standard errors is a trend. Noise alone rarely gives one."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,9 @@ class Course:
     shape: Literal["diverged", "short", "worsened", "improving", "level"]
     turn: int
     """The check from which it diverged or worsened; otherwise its best."""
+    collapse: int | None = None
+    """The check after which it lost most of what it had learnt, at once and for good. If only
+    one check follows, that may be a spike, and the shape is not `worsened`."""
 
 
 def jitter(losses: Vector, lag: int = 1) -> float:
@@ -43,6 +51,59 @@ def diverged_from(losses: Vector) -> int | None:
     return first if first < len(losses) else None
 
 
+def room(loss: float) -> float:
+    """What is left to gain. A negated accuracy of −0.99 has 0.01 left, as a loss of 0.01 has."""
+    perfect = next((-top for top in (1, 100) if top / 2 < -loss <= top), 0)
+    return abs(loss - perfect)
+
+
+def _lifts(losses: Vector) -> Vector:
+    """How far above each check all the later ones lie."""
+    return np.minimum.accumulate(losses[::-1])[::-1][1:] - losses[:-1]
+
+
+def _collapse(losses: Vector) -> int | None:
+    """The first check after which a loss triples or a score loses a third, undoing most of the
+    run's gain. Overfitting creeps; it does not do that in one step."""
+    before, lifts = losses[:-1], _lifts(losses)
+    large = lifts > np.where(before > 0, 2 * before, -before / 3)
+    found = np.flatnonzero((large & (lifts > (losses[0] - before) / 2))[1:])
+    return int(found[0]) + 1 if len(found) else None
+
+
+def _leap(losses: Vector) -> int | None:
+    """The first check that all later ones lie far above.
+
+    Only the checks before it give the noise: in a short log, the leap itself would swamp that.
+    """
+    lifts = _lifts(losses)
+    # The lifts add up to no more than the whole rise, so only the largest few can be leaps.
+    for check in np.sort(np.argsort(lifts)[-10:]).tolist():
+        if check + 1 >= FEWEST_CHECKS and lifts[check] > LEAP_SHARE * room(losses[check]):
+            before = losses[max(check - 9, 0) : check + 1]
+            # A check that was merely lucky is no level to leap from.
+            lift = lifts[check] + losses[check] - max(losses[check], np.median(before[-3:]))
+            # The bends of a steep start pass for noise, but leaping over all of it is no luck.
+            if lift > min(LEAP_DEVIATIONS * jitter(before), 1.5 * np.ptp(losses[: check + 1])):
+                return int(check)
+    return None
+
+
+def _fall(losses: Vector) -> tuple[float, float]:
+    """How far a straight line through them falls per check, and that slope's standard error
+    under noise of deviation 1."""
+    times = np.arange(len(losses)) - (len(losses) - 1) / 2
+    return -float(times @ losses / (times @ times)), 1 / math.sqrt(times @ times)
+
+
+def _still_falling(losses: Vector, noise: float, negligible: float) -> bool:
+    """The last half falls by more than noise would, and the last third has not flattened."""
+    half, third = losses[len(losses) // 2 :], losses[-max(len(losses) // 3, FEWEST_CHECKS) :]
+    (fall, error), (late_fall, _) = _fall(half), _fall(third)
+    is_trend = fall > TREND_ERRORS * error * noise
+    return is_trend and late_fall > fall / 2 and late_fall * len(third) > negligible
+
+
 def course(validation: Vector) -> Course:
     """Compare the last tenth of the run with its lowest stretch of the same length.
 
@@ -61,9 +122,7 @@ def course(validation: Vector) -> Course:
     levels = np.array([np.median(losses[start : start + width]) for start in starts])
     settled = min(best, count // 2, count - FEWEST_CHECKS)
     noise = jitter(losses[settled:])
-    # A negated accuracy of −0.99 has 0.01 left to gain, as a loss of 0.01 has.
-    room = losses[best] + 1 if -1 <= losses[best] < -0.5 else abs(losses[best])
-    negligible = NEGLIGIBLE * room
+    negligible = NEGLIGIBLE * room(losses[best])
     # A median of n values varies by about 1.25σ/√n, and a difference of two by √2 times that.
     margin = max(3 * 1.25 * math.sqrt(2 / width) * noise, negligible)
     dip = losses[best]
@@ -80,20 +139,31 @@ def course(validation: Vector) -> Course:
     dipped = best < count - width and end - dip > luckiest
     # A loss that shoots up bends so much that it would pass for noise.
     soared = (np.diff(losses[best:]) > 0).all() and end - losses[0] > abs(losses[best])
-    if best < count - 2 and (end - levels[lowest] > margin or dipped or soared):
+    leap, collapse = _leap(losses), _collapse(losses)
+    leapt = leap is not None and leap < count - 2
+    collapse_at = None if collapse is None else int(checks[collapse])
+    if best < count - 2 and (end - levels[lowest] > margin or dipped or soared or leapt):
         start = int(starts[lowest])
         if best < start:  # a dip that the run recovered from, or the true turn?
             around_best = levels[np.searchsorted(starts, best)]
             start = best if around_best - levels[lowest] <= margin else start
         turn = start + int(losses[start:].argmin())
         is_turn = turn < count - 2 and end - losses[turn] > margin
-        return Course("worsened", int(checks[turn if is_turn else best]))
+        return Course("worsened", int(checks[turn if is_turn else best]), collapse_at)
 
     earlier = levels[np.searchsorted(starts, count - width - 2 * width, "right") - 1]
-    steady_gain = earlier - end > margin / 2 and best >= count - 2 * width - 1
-    if (best == count - 1 and earlier - end > noise / 2) or steady_gain:
-        return Course("improving", int(checks[best]))
-    return Course("level", int(checks[best]))
+    gaining = earlier - end > margin / 2 or _still_falling(losses, noise, negligible)
+    steady_gain = gaining and best >= count - 2 * width - 1
+    improving = (best == count - 1 and earlier - end > noise / 2) or steady_gain
+    spike = collapse_at if leap == collapse else None
+    return Course("improving" if improving else "level", int(checks[best]), spike)
+
+
+def level_between(positions: Vector, values: Vector, start: float, end: float) -> float:
+    """A training curve's median after `start` and up to `end`, since a loss logged for every batch
+    is noisy. With no value there it is the one before, or else NaN."""
+    first, after = np.searchsorted(positions, [start, end], "right").tolist()
+    return float(np.median(values[min(first, after - 1) : after])) if after else math.nan
 
 
 def change_since(positions: Vector, values: Vector, position: float) -> tuple[float, float] | None:

@@ -1,10 +1,30 @@
 """Early stopping, replayed on a recorded curve. Lower is better; negate a score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from regtui.engine.arrays import Indices, Vector
+
+
+@dataclass(frozen=True)
+class StoppingRule:
+    """The ways in which libraries' rules differ. The defaults are the textbook's rule."""
+
+    beats: Literal["record", "lowest"] = "record"
+    """What a check must beat by min-delta: the last check that did so, or every check before."""
+    restores: Literal["record", "lowest", "last lowest"] = "record"
+    """The last check that reset the count; or the lowest seen, the first or last of equals."""
+    first_nan: Literal["fails", "passes", "unbeatable"] = "fails"
+    """Many rules take the first check for the best unseen, and no number is less than NaN."""
+    stops_at_nan: bool = False
+    """A loss that is not finite ends the run at once."""
+    waits_at_zero: bool = False
+    """No patience is spent until a check has scored something other than 0."""
+
+
+TEXTBOOK = StoppingRule()
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +38,19 @@ class Stopping:
     best_at: int
     """The lowest raw loss of the whole run, even if the rule never got that far."""
     min_patience: int | None
-    """The least patience that restores `best_at`; None if min-delta or smoothing hides it."""
+    """The least patience that restores `best_at`; None if the rule never takes it for the best."""
     records: Indices
     """The checks that beat the best so far, over the whole run."""
 
     def strikes(self, check: int) -> int:
         """How many checks in a row had failed, up to and including this one."""
-        return check - int(self.records[self.records <= check].max(initial=-1))
+        return check - _latest(self.records, check)
+
+
+def _latest(checks: Indices, until: int) -> int:
+    """The last of these checks up to and including `until`, or −1."""
+    count = int(np.searchsorted(checks, until, "right"))
+    return int(checks[count - 1]) if count else -1
 
 
 def trailing_mean(values: Vector, window: int) -> Vector:
@@ -34,18 +60,32 @@ def trailing_mean(values: Vector, window: int) -> Vector:
     return means
 
 
-def _records(losses: Vector, min_delta: float) -> Indices:
-    """The checks that beat the last record by more than `min_delta`."""
-    lowest_before = np.minimum.accumulate(np.append(np.inf, losses[:-1]))
-    lows = np.flatnonzero(losses < lowest_before)
-    if min_delta == 0:
-        return lows
-    records, best = [], np.inf
-    for check, loss in zip(lows.tolist(), losses[lows].tolist(), strict=True):
-        if loss + min_delta < best:
-            records.append(check)
-            best = loss
-    return np.array(records, np.intp)
+def _lowest_before(losses: Vector) -> Vector:
+    return np.minimum.accumulate(np.append(np.inf, losses[:-1]))
+
+
+def _records(losses: Vector, min_delta: float, rule: StoppingRule) -> Indices:
+    """The checks that set the count of failures back to 0."""
+    if min_delta == 0 or rule.beats == "lowest":
+        resets = losses + min_delta < _lowest_before(losses)
+    else:
+        resets, best = np.zeros(len(losses), np.bool_), np.inf
+        lows = np.flatnonzero(losses < _lowest_before(losses))
+        for check, loss in zip(lows.tolist(), losses[lows].tolist(), strict=True):
+            if loss + min_delta < best:
+                resets[check], best = True, loss
+    resets[0] |= rule.first_nan != "fails"
+    if rule.waits_at_zero:
+        resets |= np.logical_and.accumulate(losses == 0)
+    return np.flatnonzero(resets)
+
+
+def _saves(losses: Vector, records: Indices, rule: StoppingRule) -> Indices:
+    """The checks whose weights replace those that were saved before."""
+    if rule.restores == "record":
+        return records
+    lowest = _lowest_before(losses)
+    return np.flatnonzero(losses < lowest if rule.restores == "lowest" else losses <= lowest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +95,14 @@ class Waits:
     That is all the rule needs, so one scan of a long run answers for every patience.
     """
 
-    checks: int
+    last: int
+    """The last check that any patience reaches."""
+    broke: bool
+    """The rule stops at that check, because its loss is not finite."""
     best_at: int
     min_patience: int | None
     records: Indices
+    saves: Indices
     longest: Indices
     """The most failed checks in a row, up to and including each wait."""
 
@@ -66,31 +110,51 @@ class Waits:
         """The run ends in the first wait that lasts `patience` checks."""
         patience = max(patience, 1)
         wait = int(np.searchsorted(self.longest, patience))
-        triggered = wait < len(self.longest)
-        seen = self.records[:wait]
-        record = int(seen[-1]) if len(seen) else -1
-        stop_at = record + patience if triggered else self.checks - 1
-        kept_at = record if restore and len(seen) else stop_at
+        ran_out = wait < len(self.longest)
+        record = int(self.records[wait - 1]) if wait and ran_out else -1
+        stop_at = record + patience if ran_out else self.last
+        saved = self.saved_by(stop_at)
+        kept_at = saved if restore and saved >= 0 else stop_at
+        triggered = ran_out or self.broke
         return Stopping(kept_at, stop_at, triggered, self.best_at, self.min_patience, self.records)
 
+    def saved_by(self, check: int) -> int:
+        """The check whose weights are held after this one, or −1."""
+        return _latest(self.saves, check)
 
-def waits(losses: Vector, min_delta: float = 0.0, smooth: int = 1) -> Waits:
+    def patience_to_reach(self, check: int) -> int:
+        """The least patience that outlasts every wait before this check."""
+        wait = int(np.searchsorted(self.records, check))
+        if wait == 0:
+            return check + 1
+        return max(int(self.longest[wait - 1]) + 1, check - int(self.records[wait - 1]))
+
+
+def waits(
+    losses: Vector, min_delta: float = 0.0, smooth: int = 1, rule: StoppingRule = TEXTBOOK
+) -> Waits:
     """Scan a curve for its records. A loss that is not finite is a failed check."""
-    if not np.isfinite(losses).any():
+    finite = np.isfinite(losses)
+    if not finite.any():
         raise ValueError("early stopping needs at least one finite loss")
-    losses = np.where(np.isfinite(losses), losses, np.inf)
-    records, best_at = _records(trailing_mean(losses, smooth), min_delta), int(losses.argmin())
-    failures = np.diff(records, prepend=-1, append=len(losses)) - 1
-    longest = np.maximum.accumulate(failures)
+    raw = np.where(finite, losses, np.inf)
+    seen, best_at = trailing_mean(raw, smooth), int(raw.argmin())
+    if rule.first_nan == "unbeatable" and np.isnan(losses[0]):
+        seen[:] = np.inf
+    broke = rule.stops_at_nan and not finite.all()
+    if broke:
+        seen = seen[: int(finite.argmin()) + 1]
+    records = _records(seen, min_delta, rule)
+    longest = np.maximum.accumulate(np.diff(records, prepend=-1, append=len(seen)) - 1)
+    saves = _saves(seen, records, rule)
+    scanned = Waits(len(seen) - 1, broke, best_at, None, records, saves, longest)
 
-    min_patience = None
-    if best_at in records:
-        before = int(np.searchsorted(records, best_at))
-        needed = int(longest[before]) + 1
-        # Smoothing can set a later record, which that much patience may go on to keep instead.
-        if best_at == records[-1] or needed <= failures[before + 1]:
-            min_patience = needed
-    return Waits(len(losses), best_at, min_patience, records, longest)
+    # Min-delta can pass over the best, and smoothing can go on to prefer a later check.
+    needed = scanned.patience_to_reach(best_at)
+    kept_at = scanned.stopping(needed, restore=True).kept_at
+    its_equal = rule.restores == "last lowest" and raw[kept_at] == raw[best_at]
+    keeps_best = kept_at in saves and (kept_at == best_at or its_equal)
+    return replace(scanned, min_patience=needed if keeps_best else None)
 
 
 def early_stop(

@@ -34,7 +34,7 @@ class LiveRun(Study):
         return [replace(view, growing=True) if isinstance(view, Chart) else view for view in views]
 
     def verdict(self) -> Verdict:
-        return self.own.verdict()
+        return self.own.verdict(growing=True)
 
     def notes(self) -> Sequence[str]:
         return self.own.notes()
@@ -61,7 +61,8 @@ def _trouble(run: RunLog, settings: Settings) -> str:
         return f"{diagnosis.text} You can stop the job."
     if not (own.metric.held_out and replay.rule.triggered):
         return ""
+    cause = "A value was not finite" if replay.met_nan else f"Patience {replay.patience} ran out"
     return (
-        f"Patience {replay.patience} ran out at {replay.named(replay.rule.stop_at)}. Early "
-        f"stopping would end the job there, and keep {replay.named(replay.rule.kept_at)}."
+        f"{cause} at {replay.named(replay.rule.stop_at)}. Early stopping would end the job "
+        f"there, and keep {replay.checkpoint(replay.rule.kept_at)}."
     )

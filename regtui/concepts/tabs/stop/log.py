@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regtui.concepts.axes import around, error_axis
+from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Study, WorkedExample
+from regtui.concepts.tabs.stop.advice import Advice, advise, final_gap
 from regtui.concepts.tabs.stop.callbacks import callback
 from regtui.concepts.tabs.stop.diagnosis import RunVerdict, judge_run
+from regtui.concepts.tabs.stop.libraries import library_of
+from regtui.concepts.tabs.stop.log_axes import WIDE_RANGE, position_axis, value_axis
 from regtui.concepts.tabs.stop.replay import Recording, Replay, envelope
-from regtui.controls import Choice, Settings
+from regtui.controls import Choice, Settings, show
 from regtui.data.logs.run_log import Metric, RunLog
-from regtui.engine.arrays import Vector
 from regtui.scene import Axis, Cell, Chart, Figure, Prose, Role, Series, Verdict, View
 from regtui.spelling import counted, shortened
 
@@ -23,26 +25,7 @@ DIRECTION = Choice(
     ("auto", "min", "max"),
 )
 
-_WIDE_RANGE = 30
-"""Values that span more than this factor get a log axis."""
 _FILE_NOTES = 3
-
-
-def _value_axis(validation: Vector, *others: Vector) -> Axis:
-    values = np.concatenate([validation, *others])
-    values, finite = values[np.isfinite(values)], validation[np.isfinite(validation)]
-    positive = finite[finite > 0]
-    if len(positive) and values.min() >= 0 and positive.max() > _WIDE_RANGE * positive.min():
-        return error_axis(values, float(np.median(positive)), below=3, above=3)
-    # A training curve may widen the axis, but never so far that validation lies flat.
-    reach = 3 * max(float(np.ptp(finite)), float(np.abs(finite).max())) or np.inf
-    axis = around(np.clip(values, finite.min() - reach, finite.max() + reach))
-    return replace(axis, low=max(axis.low, 0.0)) if values.min() >= 0 else axis
-
-
-def _position_axis(unit: str, *positions: Vector) -> Axis:
-    low, high = float(min(at[0] for at in positions)), float(max(at[-1] for at in positions))
-    return Axis(low, high if high > low else low + 1, unit, whole=high - low >= 2 or high == low)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +34,8 @@ class Watched:
 
     recording: Recording
     diagnosis: RunVerdict
+    advice: Advice
+    gap: float | None
     x: Axis
     y: Axis
     close: Axis
@@ -70,9 +55,11 @@ def _watch(log: RunLog, metric: Metric, lower: bool) -> Watched:
         log.unit,
         metric.name,
         lower,
+        library_of(log, metric),
+        log.shown_offset,
     )
-    x = _position_axis(log.unit, *(curve.positions for curve in (validation, twin) if curve))
-    y = _value_axis(validation.values, *([twin.values] if twin else []))
+    x = position_axis(log.unit, *(curve.positions for curve in (validation, twin) if curve))
+    y = value_axis(validation.values, *([twin.values] if twin else []))
     finite = validation.values[np.isfinite(validation.values)]
     close = around(np.quantile(finite, [0, 0.8] if lower else [0.2, 1]))
 
@@ -81,10 +68,13 @@ def _watch(log: RunLog, metric: Metric, lower: bool) -> Watched:
         series = envelope(
             Series("train", Role.TRAIN, training.positions, training.values, "joined")
         )
-        axes = _position_axis(log.unit, training.positions), _value_axis(training.values)
+        axes = position_axis(log.unit, training.positions), value_axis(training.values)
         chart = Chart("training", _titled(training.name, ""), *axes, [series])
-    diagnosis = judge_run(recording, training, lower or log.training_loss is not None)
-    return Watched(recording, diagnosis, x, y, close, chart)
+    falls = lower or log.training_loss is not None
+    diagnosis = judge_run(recording, training, falls, metric.held_out)
+    gap = final_gap(recording) if metric.held_out else None
+    advice = advise(recording, diagnosis, gap, metric.held_out)
+    return Watched(recording, diagnosis, advice, gap, x, y, close, chart)
 
 
 def _titled(name: str, ending: str) -> str:
@@ -95,20 +85,28 @@ class OwnRun(Study):
     def __init__(self, log: RunLog, settings: Settings) -> None:
         self.log = log
         self.metric = self.log.metric(settings[METRIC])
-        self.guessed = settings[DIRECTION] == "auto" and self.metric.direction is None
-        chosen = self.metric.direction if settings[DIRECTION] == "auto" else settings[DIRECTION]
+        self.auto = settings[DIRECTION] == "auto"
+        chosen = self.metric.direction if self.auto else settings[DIRECTION]
         self.lower = chosen != "max"
         self.watched = _watch(self.log, self.metric, self.lower)
         self.replay = Replay(self.watched.recording, settings)
         self.checks = len(self.metric.validation)
         self.wasted = self.checks - 1 - self.replay.rule.best_at
         self.saved = self.checks - 1 - self.replay.rule.stop_at
-        self.callback = callback(self.log, self.replay)
+        self.callback = callback(self.metric, self.replay)
+        self.final, self.gap = self.replay.value(-1), self.watched.gap
 
     def figures(self) -> list[Figure]:
-        diagnosis = self.watched.diagnosis
+        replay, diagnosis, cure = self.replay, self.watched.diagnosis, self.watched.advice.cure
         return [
-            *self.replay.figures(),
+            *map(self._with_both_numbers, replay.figures()),
+            Figure("kept_shown_as", replay.shown_as(replay.rule.kept_at)),
+            Figure("best_shown_as", replay.shown_as(replay.rule.best_at)),
+            Figure("final_value", self.final if np.isfinite(self.final) else None, "final value"),
+            Figure("gap", self.gap, "gap to training" * (self.gap is not None)),
+            Figure("severity", diagnosis.severity),
+            Figure("try_first", cure.name),
+            Figure("see_tab", cure.tab),
             Figure("wasted_checks", self.wasted, "checks wasted"),
             Figure("saved_checks", self.saved),
             Figure("checks", self.checks),
@@ -118,6 +116,14 @@ class OwnRun(Study):
             Figure("line_to_paste", self.callback.line),
         ]
 
+    def _with_both_numbers(self, figure: Figure) -> Figure:
+        replay = self.replay
+        check = {"kept_at": replay.rule.kept_at, "best_at": replay.rule.best_at}.get(figure.name)
+        if check is None or not self.log.shown_offset:
+            return figure
+        library = replay.recording.library.name
+        return replace(figure, unit=f"({show(replay.shown_as(check))} in {library})")
+
     def views(self) -> list[View]:
         watched = self.watched
         title = _titled(self.metric.name, f" ({'lower' if self.lower else 'higher'} is better)")
@@ -125,6 +131,7 @@ class OwnRun(Study):
         return [
             self.replay.chart("curves", title, watched.x, watched.y),
             self._advice(),
+            self._how_to_stop(),
             self._by_patience(),
             watched.training_loss or self.replay.chart("close-up", *close_up, with_train=False),
         ]
@@ -133,7 +140,7 @@ class OwnRun(Study):
         replay = self.replay
         # Past the longest wait, more patience changes nothing.
         top = max(int(replay.scan.waits.longest[-1]) + 1, 2)
-        wide = top > _WIDE_RANGE
+        wide = top > WIDE_RANGE
         tried = np.unique(np.geomspace(1, top, 40).round()) if wide else np.arange(1, top + 1)
         rules = (replay.scan.waits.stopping(int(patience), replay.restore) for patience in tried)
         kept = [replay.value(rule.kept_at) for rule in rules]
@@ -147,6 +154,15 @@ class OwnRun(Study):
         return Chart("patience", "The value kept, by patience", x, around([best, *kept]), series)
 
     def _advice(self) -> Prose:
+        advice = self.watched.advice
+        paragraphs: list[Cell] = [
+            *[advice.finding] * bool(advice.finding),
+            advice.cure.text,
+            (self.callback.line, Role.MODEL),
+        ]
+        return Prose("advice", "What to do", paragraphs)
+
+    def _how_to_stop(self) -> Prose:
         wasted = (
             f"{self.wasted:,} of the {counted(self.checks, 'check')} came after the best. "
             f"This patience skips {f'the last {self.saved:,}' if self.saved else 'none'}."
@@ -154,34 +170,46 @@ class OwnRun(Study):
             else "The last check is the best, so none was wasted."
         )
         paragraphs: list[Cell] = [
-            f"{wasted} {self.watched.diagnosis.advice}",
             (self.callback.line, Role.MODEL),
             " ".join(self.callback.remarks),
+            wasted,
             *self._file_notes()[_FILE_NOTES:],
         ]
-        return Prose("advice", "What to do", paragraphs)
+        return Prose("paste", "How to stop early", paragraphs)
 
-    def verdict(self) -> Verdict:
+    def verdict(self, growing: bool = False) -> Verdict:
         replay, rule, diagnosis = self.replay, self.replay.rule, self.watched.diagnosis
-        ran = (
-            f"Patience {replay.patience} stops at {replay.named(rule.stop_at)} and"
-            if rule.triggered
-            else "Here patience never ran out; it"
-        )
-        if rule.kept_at == rule.best_at:
-            outcome = ", the best"
-        elif rule.min_patience is None:
-            outcome = f"; {replay.blinkers()} can hide the best"
-        elif replay.patience < rule.min_patience and rule.stop_at < rule.best_at:
-            outcome = f"; the best needs patience {rule.min_patience}"
+        if replay.met_nan:
+            ran = f"{replay.recording.library.name} stops at {replay.named(rule.stop_at)} and"
+        elif rule.triggered:
+            ran = f"Patience {replay.patience} stops at {replay.named(rule.stop_at)} and"
         else:
-            outcome = ", past the best" if replay.restore else ", as restore is off"
-        kept = f"keeps {replay.named(rule.kept_at)}{outcome}"
-        return Verdict(diagnosis.code, f"{diagnosis.text} {ran} {kept}.", diagnosis.tone)
+            ran = (
+                "Patience has not run out yet; it" if growing else "Here patience never ran out; it"
+            )
+        text = f"{diagnosis.text} {ran} keeps {self._kept()}."
+        return Verdict(diagnosis.code, text, diagnosis.tone)
+
+    def _kept(self) -> str:
+        """The check that is kept, and why it is not the best."""
+        replay, rule = self.replay, self.replay.rule
+        kept = replay.checkpoint(rule.kept_at)
+        if rule.kept_at == rule.best_at:
+            return f"the best, {kept}" if self.log.shown_offset else f"{kept}, the best"
+        if replay.value(rule.kept_at) == replay.value(rule.best_at):
+            return f"{kept}; that ties with the best"
+        if rule.min_patience is None:
+            # With neither min-delta nor smoothing, only a NaN can blind a rule.
+            cause = "a NaN" if replay.met_nan else replay.blinkers() or "a NaN"
+            return f"{kept}; {cause} can hide the best"
+        if replay.patience < rule.min_patience and rule.stop_at < rule.best_at:
+            return f"{kept}; the best needs patience {rule.min_patience}"
+        return f"{kept}, past the best" if replay.restore else f"{kept}, as restore is off"
 
     def _file_notes(self) -> list[str]:
-        guess = "The name does not say which way is better: lower is assumed. See direction."
-        return [*[guess] * self.guessed, *self.log.notes, *self.metric.notes]
+        assumed = "The name does not say which way is better: lower is assumed. See direction."
+        guess = self.metric.guess or assumed * (self.metric.direction is None)
+        return [*[guess] * (self.auto and bool(guess)), *self.log.notes, *self.metric.notes]
 
     def notes(self) -> list[str]:
         return [*self._file_notes()[:_FILE_NOTES], f"To paste: {self.callback.line}"]

@@ -15,7 +15,7 @@ class LogSoFar(Study):
         self.check = (len(replay.recording.at) - 1) * percent // 100
         seen = min(self.check, replay.rule.stop_at)
         self.strikes = replay.rule.strikes(seen)
-        self.record = max(seen - self.strikes, 0)
+        self.record = max(replay.scan.waits.saved_by(seen), 0)
 
     def figures(self) -> list[Figure]:
         return [
@@ -35,9 +35,10 @@ class LogSoFar(Study):
     def verdict(self) -> Verdict:
         replay, rule = self.replay, self.replay.rule
         if rule.triggered and self.check >= rule.stop_at:
-            ran_out = f"patience ran out at {replay.named(rule.stop_at)}"
+            cause = "a value was not finite" if replay.met_nan else "patience ran out"
+            ran_out = f"{cause} at {replay.named(rule.stop_at)}"
             return Verdict("stopping", f"It would have stopped: {ran_out}, but your run went on.")
-        best = f"{number(replay.value(self.record))}, at {replay.named(self.record)}"
+        best = f"{number(replay.value(self.record))}, at {replay.checkpoint(self.record)}"
         allowed = counted(max(replay.patience, 1), "strike")
         return Verdict("training", f"Training: the best so far is {best}; {allowed} would stop it.")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regtui.concepts.cache import cached
+from regtui.concepts.tabs.stop.libraries import OWN_LOOP, Library
 from regtui.controls import Choice, Number, Settings, show
 from regtui.engine.arrays import Indices, Vector
 from regtui.engine.round_numbers import one_two_five
@@ -59,6 +60,9 @@ class Recording:
     unit: str = "epoch"
     metric: str = "loss"
     lower_is_better: bool = True
+    library: Library = OWN_LOOP
+    shown_offset: int = 0
+    """What that library adds to a position when it prints it or names a checkpoint by it."""
 
     def until(self, check: int) -> "Recording":
         """As it stood after this check, where training was measured at every check too."""
@@ -112,7 +116,7 @@ def scan(recording: Recording, min_delta: float, smooth: int) -> Scan:
     if smooth > 1:
         seen = trailing_mean(recording.validation, smooth)
         validation.append(Series("smoothed", Role.FIRST, recording.at, seen, "joined"))
-    scanned = waits(recording.losses, min_delta, smooth)
+    scanned = waits(recording.losses, min_delta, smooth, recording.library.rule)
     return Scan(scanned, list(map(envelope, train)), list(map(envelope, validation)))
 
 
@@ -131,6 +135,7 @@ class Replay:
         self.rule = self.scan.waits.stopping(self.patience, self.restore)
         self.unfinished, self.running = unfinished, unfinished and not self.rule.triggered
         self.strikes = self.rule.strikes(self.rule.stop_at)
+        self.met_nan = self.scan.waits.broke and self.rule.stop_at == self.scan.waits.last
 
     def position(self, check: int) -> int | float:
         return as_logged(self.recording.at[check])
@@ -140,6 +145,14 @@ class Replay:
 
     def named(self, check: int) -> str:
         return f"{self.recording.unit} {show(self.position(check))}"
+
+    def shown_as(self, check: int) -> int | float:
+        return self.position(check) + self.recording.shown_offset
+
+    def checkpoint(self, check: int) -> str:
+        """A check that the user may go and look for, under each number that it has."""
+        other = f", which {self.recording.library.name} calls {show(self.shown_as(check))}"
+        return self.named(check) + other * bool(self.recording.shown_offset)
 
     def figures(self) -> list[Figure]:
         rule, unit = self.rule, self.recording.unit
@@ -252,10 +265,11 @@ print({"best_at" if self.restore else "epoch"})"""
         record = rule.stop_at - strikes
         margin = f" by more than {show(self.min_delta)}" if self.min_delta else ""
         ending = "stop" if rule.triggered else "the run ends first"
+        cause = "a value is not finite" if self.met_nan else f"patience is {self.patience}"
         return [
             f"best so far: {self.named(record)} ({number(self.value(record))})"
             if record >= 0
             else "no check has had a finite value",
             f"{counted(strikes, 'check')} in a row then failed to beat it{margin}",
-            f"patience is {self.patience}: {ending}, at {self.named(rule.stop_at)}",
+            f"{cause}: {ending}, at {self.named(rule.stop_at)}",
         ]

@@ -9,7 +9,8 @@ import numpy as np
 
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Request, Study, WorkedExample
-from regtui.concepts.tabs.stop.log import DIRECTION, METRIC, OwnRun, _position_axis, _value_axis
+from regtui.concepts.tabs.stop.log import DIRECTION, METRIC, OwnRun
+from regtui.concepts.tabs.stop.log_axes import position_axis, value_axis
 from regtui.concepts.tabs.stop.replay import MIN_DELTA, PATIENCE, RESTORE, SMOOTH, envelope
 from regtui.controls import Choice, Settings
 from regtui.data.logs.names import quantity
@@ -69,7 +70,7 @@ def _standings(logs: Logs, name: str, lower: bool) -> tuple[Standing, ...]:
             best, verdict = own.replay.rule.best_at, own.watched.diagnosis
             later = values[np.isfinite(values)][len(values) // 2 :]
             noise = jitter(later) if len(later) >= FEWEST_CHECKS else 0.0
-            ending = float(values[-1]), getattr(own, "gap", None), verdict.code, verdict.tone
+            ending = own.final, own.gap, verdict.code, verdict.tone
             found.append(Standing(run, metric, float(values[best]), best, *ending, noise))
     return tuple(sorted(found, key=lambda standing: standing.best * (1 if lower else -1)))
 
@@ -136,8 +137,8 @@ class AmongRuns(Study):
         series.append(
             Series("best", Role.GOOD, [places[0][winner.best_check]], [winner.best], "cursor")
         )
-        x = _position_axis(units.pop() if len(units) == 1 else "check", *places)
-        y = _value_axis(np.concatenate([one.y for one in series]))
+        x = position_axis(units.pop() if len(units) == 1 else "check", *places)
+        y = value_axis(np.concatenate([one.y for one in series]))
         title = f"{shortened(self.own.metric.name, 22)} of each run"
         return Chart("runs", title, x, y, series, growing=bool(self.logs.growing))
 

@@ -1,0 +1,123 @@
+"""What to try first on a logged run. tests/benchmarks/advice.py tries each cure on real runs."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regtui.concepts.tabs.stop.diagnosis import RunVerdict
+from regtui.concepts.tabs.stop.libraries import CATBOOST
+from regtui.concepts.tabs.stop.replay import Recording
+from regtui.engine.arrays import Vector
+from regtui.engine.validation.course import FEWEST_CHECKS, jitter, level_between, room
+from regtui.spelling import number
+
+_JUMPY = 0.05
+"""With noise of this share of the loss, a lower rate helped more level runs than more data did."""
+_SMALL = 0.05
+"""A gap or a gain of less than this share of the loss is too small to go by."""
+
+
+@dataclass(frozen=True)
+class Cure:
+    name: str
+    how: str
+    tab: str
+    scenario: str = ""
+
+    @property
+    def text(self) -> str:
+        place = f"the {self.tab} tab" + f", scenario {self.scenario}" * bool(self.scenario)
+        return f"Try first: {self.name}{self.how}. See {place}."
+
+
+_LOWER_RATE = "a lower rate"
+_RATE_TAB = "trees", "boost"
+"""The one scenario with a learning rate to turn."""
+_MORE_DATA = Cure("more data", ", if you can get or make some", "data")
+_LONGER = Cure("longer training", ", ended by early stopping", "stop", "network")
+_MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", "network")
+_VALIDATE = Cure("a validation set", ", logged as val_loss", "split")
+_OTHER_RATE = Cure("another rate", ", ten times lower, then ten times higher", *_RATE_TAB)
+
+
+@dataclass(frozen=True)
+class Advice:
+    finding: str
+    """How bad it is, and what in the curves the cure goes by."""
+    cure: Cure
+
+
+def final_gap(recording: Recording) -> float | None:
+    """How far the last check lies behind training at that time; below 0 if it is ahead."""
+    if recording.train is None or recording.train_at is None:
+        return None
+    # Checks may be far apart, so go back no further than a twentieth of the run.
+    at = recording.at
+    start = max(at[-2:][0], at[-1] - (at[-1] - at[0]) / 20)
+    train = level_between(recording.train_at.astype(float), recording.train, start, at[-1])
+    gap = (float(recording.validation[-1]) - train) * (1 if recording.lower_is_better else -1)
+    return gap if math.isfinite(gap) else None
+
+
+def advise(recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool) -> Advice:
+    finding, cure = _choose(recording, verdict, gap, held_out)
+    sentences = verdict.harm, _gap_sentence(gap), finding
+    return Advice(" ".join(filter(None, sentences)), cure)
+
+
+def _choose(
+    recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool
+) -> tuple[str, Cure]:
+    boosts = recording.library.boosts
+    lower = f", such as {'a third' if boosts else 'a tenth'} of this learning rate"
+    if verdict.code == "diverged":
+        then = "look for NaN in the inputs" + ", and clip the gradients" * (not boosts)
+        return "The run is lost from there on.", Cure(
+            _LOWER_RATE, f"{lower}. Then {then}", *_RATE_TAB
+        )
+    if verdict.code == "unstable":
+        then = ". Then look at its schedule, and at what changed there" * (not boosts)
+        return "", Cure(_LOWER_RATE, lower + then, *_RATE_TAB)
+    if not held_out:
+        return "Only rows that were not trained on can show overfitting.", _VALIDATE
+    if verdict.code == "unclear":
+        return "", _MORE_CHECKS
+    if verdict.code == "improving":
+        return "", _LONGER
+    if verdict.severity == "slight":
+        return "Stopping early is cure enough.", _MORE_DATA
+    if verdict.code == "overfit":
+        return "Stop early.", _penalty(recording)
+
+    losses = recording.losses[np.isfinite(recording.losses)]
+    small = _SMALL * room(losses.min())
+    if not boosts and recording.lower_is_better and _jumps_about(losses):
+        return "Validation jumps about.", Cure(_LOWER_RATE, lower, *_RATE_TAB)
+    if losses[0] - losses.min() <= small and (gap is None or gap <= small):
+        return "It has hardly moved since the first check.", _OTHER_RATE
+    if gap is not None and gap <= small:
+        how = ", with deeper trees" if boosts else ", or less of a penalty"
+        return "So it may underfit, or be as good as it gets.", Cure("a larger model", how, "fit")
+    return "Stopping early would mainly save time.", _MORE_DATA
+
+
+def _jumps_about(losses: Vector) -> bool:
+    later = losses[len(losses) // 2 :]
+    return len(later) >= FEWEST_CHECKS and jitter(later) > _JUMPY * room(losses.min())
+
+
+def _penalty(recording: Recording) -> Cure:
+    if not recording.library.boosts:
+        return Cure("a penalty", ", such as weight decay. Then more data, or dropout", "dropout")
+    knob = "l2_leaf_reg" if recording.library is CATBOOST else "reg_lambda"
+    how = f", by raising {knob}. Then more data, shallower trees or a lower rate"
+    return Cure("a penalty", how, "trees", "boost")
+
+
+def _gap_sentence(gap: float | None) -> str:
+    if gap is None:
+        return ""
+    if gap <= 0:
+        return "Validation does no worse than training."
+    return f"The gap to training is {number(gap)}."
