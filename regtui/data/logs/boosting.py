@@ -30,9 +30,7 @@ def library_of_names(columns: Collection[str]) -> Framework | None:
         return "catboost"
     if some(r"\w+'s \w.*|valid_\d+-.+|valid \w+-mean"):
         return "lightgbm"
-    if some(
-        rf"validation_\d+-.+|d?(eval|test|val|valid|validation)-({_XGBOOST}|{_EITHER})(-mean)?"
-    ):
+    if some(rf"validation_\d+-.+|d?(eval|test|val\w*)-({_XGBOOST}|{_EITHER})(-mean)?"):
         return "xgboost"
     return None
 

@@ -18,7 +18,8 @@ def framework_of(records: Records) -> Framework:
         return records.framework
     columns = records.columns
     folded = {column.casefold() for column in columns}
-    if {"step", "value"} <= folded:
+    keras_tags = records.word == "point" and "epoch_val_loss" in folded
+    if {"step", "value"} <= folded or keras_tags:
         return "tensorboard"
     if library := boosting.library_of_names(columns):
         return library

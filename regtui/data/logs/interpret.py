@@ -7,7 +7,8 @@ from pathlib import PurePath
 import numpy as np
 
 from regtui.data.logs import boosting, frameworks, names
-from regtui.data.logs.curves import CurveMaker, guessed_direction
+from regtui.data.logs.curves import CurveMaker
+from regtui.data.logs.direction import guessed_direction
 from regtui.data.logs.long_format import widened
 from regtui.data.logs.not_runs import refuse_if_no_run
 from regtui.data.logs.records import Records
