@@ -4,6 +4,8 @@ import numpy as np
 
 from regtui.concepts.concept import Files
 from regtui.concepts.tabs.stop.log import OwnRun
+import json
+
 from regtui.data.logs.read import read_logs
 from regtui.data.logs.run_log import Curve, Logs, Metric, RunLog
 from regtui.session import Session
@@ -30,3 +32,24 @@ def opened(log, **given):
 
 def studied(log, **given):
     return OwnRun(log, opened(log, **given).settings)
+
+
+def read_written(folder, content, name="log.txt", **options):
+    """The logs in a file of these bytes, this text, or this data as JSON."""
+    if not isinstance(content, bytes):
+        content = (content if isinstance(content, str) else json.dumps(content)).encode()
+    (folder / name).write_bytes(content)
+    return read_logs([folder / name], **options)
+
+
+def points(log):
+    curve = log.metrics[0].validation
+    return list(zip(curve.positions.tolist(), curve.values.tolist(), strict=True))
+
+
+def held_out(log):
+    return [metric.name for metric in log.metrics if metric.held_out]
+
+
+def said(log):
+    return " ".join([*log.notes, *log.metrics[0].notes])

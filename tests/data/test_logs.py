@@ -8,7 +8,7 @@ import pytest
 
 from regtui.data.logs.names import direction
 from regtui.errors import InputError
-from tests.logs import read_log
+from tests.logs import held_out, points, read_written, said
 
 TRAIN, VALID = [0.9, 0.6, 0.4], [1.0, 0.5, 0.7]
 KERAS = "epoch,loss,val_loss\n0,0.9,1.0\n1,0.6,0.5\n2,0.4,0.7\n"
@@ -40,7 +40,7 @@ SUMMARY = {"epoch": 1.0, "step": 100, "train_loss": 0.63, "train_runtime": 9.0}
 TABLES = {
     "keras": (KERAS, "val_loss", "epoch", [0, 1, 2], TRAIN),
     "lightning": (LIGHTNING, "val_loss", "epoch", [0, 1, 2], TRAIN),
-    "ultralytics": (ULTRALYTICS, "metrics/mAP50-95(B)", "epoch", [1, 2, 3], None),
+    "ultralytics": (ULTRALYTICS, "fitness", "epoch", [1, 2, 3], None),
     "tensorboard": (TENSORBOARD, "Value", "step", [0, 5, 10], None),
     "other": (
         "Train Loss,Valid Loss\n0.9,1\n0.6,0.5\n0.4,0.7\n",
@@ -63,22 +63,7 @@ RESAVED = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="log.txt", **options):
-        if not isinstance(content, bytes):
-            content = (content if isinstance(content, str) else json.dumps(content)).encode()
-        (tmp_path / name).write_bytes(content)
-        return read_log(tmp_path / name, **options)
-
-    return read
-
-
-def points(log):
-    curve = log.metrics[0].validation
-    return list(zip(curve.positions.tolist(), curve.values.tolist(), strict=True))
-
-
-def said(log):
-    return " ".join([*log.notes, *log.metrics[0].notes])
+    return lambda *given, **options: read_written(tmp_path, *given, **options).default
 
 
 @pytest.mark.parametrize("way", RESAVED)
@@ -107,16 +92,28 @@ def test_a_history_counts_epochs_from_0(read, content):
     assert (log.framework, log.unit, points(log)) == ("keras", "epoch", [*enumerate(VALID)])
 
 
-def test_a_short_validation_list_is_spread_over_the_epochs(read):
-    log = read({"loss": [1] * 13, "val_loss": VALID})
-    assert points(log) == [(3, 1.0), (7, 0.5), (11, 0.7)]
-    assert "one every 4" in said(log)
+@pytest.mark.parametrize(
+    ("epochs", "unit", "positions", "note"),
+    [
+        (13, "epoch", [3, 7, 11], "one every 4"),
+        (15, "check", [1, 2, 3], "does not settle"),  # every 4 or every 5
+        (5, "check", [1, 2, 3], "does not settle"),  # no frequency at all
+        (2, "check", [1, 2, 3], "does not settle"),
+    ],
+)
+def test_a_shorter_validation_list_gets_epochs_only_if_they_are_certain(
+    read, epochs, unit, positions, note
+):
+    log = read({"loss": [1] * epochs, "val_loss": VALID, "classes": [0, 1] * 20})
+    assert (log.unit, points(log)) == (unit, list(zip(positions, VALID, strict=True)))
+    assert note in said(log) and log.shown_offset == (unit == "epoch")
+    assert len(log.metrics[0].training) == epochs
 
 
 def test_the_closing_summary_and_evaluation_of_a_trainer_are_no_points(read):
     log = read({"log_history": [*HISTORY, SUMMARY, {"eval_loss": 0.5, "step": 100}]})
     assert (log.framework, points(log)) == ("transformers", [(0, 1.0), (50, 0.5), (100, 0.7)])
-    assert [metric.name for metric in log.metrics] == ["eval_loss"]
+    assert held_out(log) == ["eval_loss"]
     assert log.metrics[0].training.values.tolist() == TRAIN
 
 
@@ -137,7 +134,7 @@ def test_keras_own_metric_names_have_a_direction(name, better):
 
 def test_of_several_losses_the_first_is_the_default_and_it_says_so(read):
     log = read([{"step": 1, "loss": 2, "eval_a_f1": 0.5, "eval_a_loss": 1, "eval_b_loss": 3}])
-    assert [metric.name for metric in log.metrics] == ["eval_a_loss", "eval_a_f1", "eval_b_loss"]
+    assert held_out(log) == ["eval_a_loss", "eval_a_f1", "eval_b_loss"]
     assert "first of 2" in said(log)
     assert log.metrics[0].training.name == "loss"
 
@@ -149,6 +146,12 @@ def test_of_several_losses_the_first_is_the_default_and_it_says_so(read):
         ("min", "val_mean_squared_error eval_perplexity val_categorical_crossentropy ValLoss"),
         ("max", "val_acc val_auc_1 eval_f1 valid_r2 metrics/mAP50-95(B) metrics/mAP_0.5 val_mIoU"),
         ("max", "eval_rougeL eval_matthews_correlation metrics/accuracy_top1 eval_exact_match"),
+        ("max", "val_MulticlassF1Score val_BinaryAUROC val_binaryauroc val_prc validation_scores_"),
+        ("max", "eval_chrf eval_sacrebleu val_SignalDistortionRatio val_ExplainedVariance val_R2"),
+        ("max", "test_neg_log_loss test_neg_mean_squared_error test_d2_absolute_error_score"),
+        ("max", "validation_0-aucpr validation_1-pre@5 valid_0-ndcg@3 test-TotalF1 val_MeanIoU"),
+        ("min", "validation_0-mlogloss eval-merror valid_0-l2 valid_1-l1 test-MultiClass eval_ter"),
+        ("min", "val_MatchErrorRate val_brier_score val_neg_log_likelihood val_BinaryHingeLoss"),
         (None, "val_thing Value"),
     ],
 )
@@ -180,7 +183,7 @@ def test_a_value_that_blew_up_is_a_check_and_no_gap(read, cell):
     [
         (KERAS + "1,0.5,0.45\n", [(0, 1.0), (1, 0.45)]),
         (KERAS + "2,0.5,0.45\n3,0.4,0.3\n", [(0, 1.0), (1, 0.5), (2, 0.45), (3, 0.3)]),
-        (KERAS + "epoch,loss,val_loss\n0,0.5,0.45\n", [(0, 0.45)]),
+        (KERAS + "epoch,loss,val_loss\n1,0.5,0.45\n", [(0, 1.0), (1, 0.45)]),
         (TENSORBOARD + "170,4,0.45\n171,9,0.3\n", [(0, 1.0), (4, 0.45), (9, 0.3)]),
         (LIGHTNING + "1,14,,7,,\n1,19,,,0.45,\n", [(0, 1.0), (1, 0.45)]),
         ([*HISTORY, {"step": 50, "eval_loss": 0.45}], [(0, 1.0), (50, 0.45)]),
@@ -229,18 +232,18 @@ def test_an_empty_column_gives_way_to_one_with_values(read):
         ("epoch,loss,val_loss\n0,1,\n1,0.5,\n", "no validation values"),
         ("epoch,loss\n0,1\n1,0.5\n", "no validation values: .* it has 'epoch', 'loss'"),
         ("epoch,val_loss\n0,nan\n1,nan\n", "diverged at epoch 0"),
-        ("epoch,val_loss\n0,tensor(1.5)\n1,tensor(1.2)\n", r"line 2 has 'tensor\(1.5\)'"),
+        ("epoch,val_loss\n0,good\n1,better\n", "line 2 has 'good'"),
         ("epoch;val_loss\n0;1.234\n1;1.100\n", "line 2 has '1.234'"),
         ("epoch,val_loss\n0,1\n,2\n2,3\n", "line 3 has no usable number as its epoch"),
         ("epoch,val_loss\n0,1\n1e300,2\n", "line 3 has no usable number as its epoch"),
         ({"log_history": [SUMMARY]}, "no validation values"),
-        ({"val_loss": [[1], [2]]}, "entry 1 has a list"),
+        ({"val_loss": [[1, 2], [2, 3]]}, "value 1 has a list"),
         ('{"val_loss": [1, 2', "not valid JSON at line 1.*cut short"),
         ("[" * 100_000, "nested too deeply"),
         ('{"a":' * 100_000 + "1" + "}" * 100_000, "nested too deeply"),
         ('{"val_loss": [' + "1," * 1_000_000 + "oops", "1,000,000 rows"),
         ({f"val_{k}": [1] for k in range(1001)}, "1,000 columns"),
-        ([[1], 2], "neither a Keras history"),
+        ([[1], 2], "holds no curve"),
     ],
     ids=range(15),
 )

@@ -26,7 +26,7 @@ _LOWER_PHRASE = re.compile(
 _KIND = re.compile(r"^(binary|multiclass|multilabel|retrieval)(?=.)")
 _LOWER = re.compile(
     r"\w*(loss(es)?|entropy|errors?|rmse|deviance|distance|divergence)|err|costs?|[nr]?msl?e|"
-    r"m(ed)?ae|[sw]?mape|mase|mphe|rse|l[12q]|nll|nloglik|ce|bce|kld?|kldiv|jsd?|ppl|perplexity|"
+    r"m(ed)?ae|[sw]?mape|mase|rmspe|mphe|rse|l[12q]|nll|nloglik|ce|bce|kld?|kldiv|jsd?|ppl|perplexity|"
     r"[wcmte]er|wil|eed|fid|kid|lpips|dists|ergas|rase|brier|crps|ece|mce|false|fpr|fnr|bpc|bpb|"
     r"huber|hinge|poisson|tweedie|quantile|expectile|fair|pinball|xent(ropy|lambda)?|"
     r"hausdorff|hd|silog|epe|regret"

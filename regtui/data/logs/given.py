@@ -27,7 +27,7 @@ _DEEPEST = 6
 
 def as_logs(logs: Sequence[Any], metric: str | None) -> Logs:
     """Each log is a path, a DataFrame, a mapping of curves, a list of entries or a History."""
-    logs = [each for log in logs for each in (log if _are_paths(log) else [log])]
+    logs = [each for log in logs for each in (log if _are_logs(log) else [log])]
     paths = [Path(os.fsdecode(log)).expanduser() for log in logs if _is_path(log)]
     files = read_logs(paths, metric=metric) if paths else Logs(())
     if len(paths) == len(logs):
@@ -50,8 +50,17 @@ def _is_path(log: object) -> bool:
     return isinstance(log, str | os.PathLike)
 
 
-def _are_paths(log: object) -> bool:
-    return isinstance(log, list | tuple) and bool(log) and all(map(_is_path, log))
+def _is_frame(log: object) -> bool:
+    return hasattr(log, "get_columns") or (hasattr(log, "columns") and hasattr(log, "iloc"))
+
+
+def _is_history(log: object) -> bool:
+    return isinstance(getattr(log, "history", None), Mapping)
+
+
+def _are_logs(log: object) -> bool:
+    whole = log if isinstance(log, list | tuple) else ()
+    return bool(whole) and all(_is_path(one) or _is_frame(one) or _is_history(one) for one in whole)
 
 
 def _runs(log: Any, label: str, alone: bool, metric: str | None) -> list[RunLog]:
@@ -64,9 +73,11 @@ def _runs(log: Any, label: str, alone: bool, metric: str | None) -> list[RunLog]
 
 
 def _records(name: str, log: Any) -> Records:
-    if hasattr(log, "get_columns") or (hasattr(log, "columns") and hasattr(log, "iloc")):
+    if _is_frame(log):
         check_size(name, *log.shape)
-        columns = {title: (range(len(log)), _plain(v)) for title, v in named_columns(log, name)}
+        columns = {
+            title.strip(): (range(len(log)), _plain(v)) for title, v in named_columns(log, name)
+        }
         return _without_gaps(records_of(Gathered(dict(columns), len(log), "row")))
     if not (_is_history(log) or isinstance(log, Mapping | list | tuple)):
         raise InputError(
@@ -78,10 +89,6 @@ def _records(name: str, log: Any) -> Records:
         raise InputError(f'{name} is a list without names; give one as in {{"val_loss": values}}')
     records = records_of(gather_log(name, data, silent))
     return replace(records, framework="keras") if _is_history(log) else records
-
-
-def _is_history(log: object) -> bool:
-    return isinstance(getattr(log, "history", None), Mapping)
 
 
 def _plain(value: Any, depth: int = 0) -> Any:

@@ -42,7 +42,9 @@ def _run(name: str, records: Records) -> RunLog:
     named = _validation_columns(records, framework)
     if not (watched := watched_columns(records)):
         return RunLog("", framework, "row", (), lacks=_lacks(records, named, {}, "row"))
-    counting = find_counting(name, records, watched, _goes_by_step(records, framework, watched[0]))
+    counting = find_counting(records, watched, _goes_by_step(records, framework, watched[0]))
+    if counting.fault:
+        raise InputError(f"{name}: {counting.fault}")
     timeline = find_timeline(records, counting)
     unit = _unit(timeline, framework)
 

@@ -50,7 +50,7 @@ def _check_count(name: str, runs: int, records: Records) -> None:
 
 def _by_fresh_starts(name: str, records: Records) -> list[Records]:
     watched = watched_columns(records)
-    starts = fresh_starts(find_counting(name, records, watched, False)) if watched else ()
+    starts = fresh_starts(find_counting(records, watched, False)) if watched else ()
     if not len(starts):
         return [records]
     _check_count(name, len(starts) + 1, records)
@@ -59,7 +59,7 @@ def _by_fresh_starts(name: str, records: Records) -> list[Records]:
 
 def _by_columns(name: str, records: Records, watched: list[str]) -> list[tuple[str, Records]]:
     """Several columns, such as model and seed, may be needed to tell the runs apart."""
-    counting = find_counting(name, records, watched, False)
+    counting = find_counting(records, watched, False)
     checks = records.columns[watched[0]].rows
     labels, codes, used = [""], np.zeros(len(records.lines), np.intp), []
     for column in sorted(records.columns, key=lambda column: not _names_runs(column)):

@@ -9,7 +9,6 @@ from regtui.data.logs import names
 from regtui.data.logs.records import Records
 from regtui.data.logs.run_log import Unit
 from regtui.engine.arrays import Indices, Mask, Vector
-from regtui.errors import InputError
 
 _LATEST = 2.0**53
 _SPELLINGS: dict[Unit, tuple[str, ...]] = {
@@ -35,6 +34,8 @@ class Counting:
     """The places in `rows` at which the clock goes back."""
     counted: bool
     """Whether a column gives the positions, or else only the order of the rows."""
+    fault: str
+    """Why a column that should give them does not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +55,14 @@ class Timeline:
         return places[is_last], not is_last.all()
 
 
-def find_counting(name: str, records: Records, watched: Sequence[str], by_step: bool) -> Counting:
+def find_counting(records: Records, watched: Sequence[str], by_step: bool) -> Counting:
     """The counter for the `watched` columns. It must cover the first of them."""
     used = np.zeros(len(records.lines), np.bool_)
     for column in watched:
         used[records.columns[column].rows] = True
     checks = records.columns[watched[0]].rows
     counters, faults = _counters(records, checks)
-    if faults and not counters:
-        raise InputError(f"{name}: {faults[0]}")
+    fault = faults[0] if faults and not counters else ""
     whole = {unit: at for unit, at in counters.items() if not np.isnan(at[used]).any()}
     counters = whole or dict(list(counters.items())[:1])
     if not (counted := bool(counters)):
@@ -79,7 +79,7 @@ def find_counting(name: str, records: Records, watched: Sequence[str], by_step: 
     # All of training may stand above all of validation. Then no one column ever goes back.
     goes_back = any((np.diff(clock[records.columns[c].rows]) < 0).any() for c in watched)
     falls = np.flatnonzero((np.diff(clock[rows]) < 0) & goes_back) + 1
-    return Counting(unit, counters[unit], clock, rows, falls, counted)
+    return Counting(unit, counters[unit], clock, rows, falls, counted, fault)
 
 
 def _counters(records: Records, checks: Indices) -> tuple[dict[Unit, Vector], list[str]]:
