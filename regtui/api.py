@@ -106,8 +106,9 @@ def diagnose(
 ) -> Result:
     """Say what a training run's curves mean, and where early stopping would have ended it.
 
-    A log may be the path of a file or a folder, a DataFrame, a mapping of curves or a Keras
-    `History`. Further logs are compared with it.
+    A log may be the path of a file or a folder, a DataFrame, a mapping of curves, a list of
+    dicts or a Keras `History`. Further logs are compared with it, and those that are no files are
+    called "run 1", "run 2" and so on. The verdict is for the last, or for the `run` that is named.
     """
     settings: dict[str, Setting | None] = {
         "run": run,

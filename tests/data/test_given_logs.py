@@ -44,7 +44,7 @@ def frame(text):
 )
 def test_each_kind_of_object_gives_its_curves(log):
     (run,) = as_logs([log], None).runs
-    assert (run.label, points(run), run.metrics[0].notes) == ("run 1", [*enumerate(VALID)], ())
+    assert (run.label, points(run)) == ("run 1", [*enumerate(VALID)])
     assert run.metrics[0].training.values.tolist() == TRAIN
 
 

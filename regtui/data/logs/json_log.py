@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from regtui.data.logs import names
 from regtui.data.reading.text import MAX_COLUMNS, MAX_ROWS, lines_named, too_many
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
@@ -23,10 +24,13 @@ def parse_json(name: str, text: str, tick: Tick) -> tuple[Any, list[str]]:
     except json.JSONDecodeError as error:
         cut = "; the file may be cut short" if not text.rstrip().endswith(("}", "]")) else ""
         raise _invalid(name, error.lineno, error, cut) from None
-    # A job that has just begun has written one line.
-    one_line = isinstance(data, dict) and "\n" not in text.strip()
-    one_entry = one_line and any(isinstance(data.get(key), float) for key in ("epoch", "step"))
-    return [data] if one_entry and not {"log_history", "history"} & set(data) else data, []
+    return [data] if "\n" not in text.strip() and _is_one_entry(data) else data, []
+
+
+def _is_one_entry(data: Any) -> bool:
+    """A job that has just begun has written one line of JSON Lines."""
+    numbers = [key for key in data if isinstance(data[key], float)] if isinstance(data, dict) else []
+    return bool(names.first_spelling(numbers, names.COUNTERS) and names.watched(numbers))
 
 
 def _invalid(name: str, line: int, error: json.JSONDecodeError, more: str = "") -> InputError:
