@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from regtui.data.logs.names import training_twin
+from regtui.data.logs.names import training_twins
 from regtui.data.logs.sources import catboost, events, mlflow
 from regtui.data.logs.sources.streams import start_of
 from regtui.data.reading.source import refusing_faults
@@ -43,17 +43,19 @@ def single_file(path: Path) -> Found:
     """The log in a file. A file that holds only the validation curve brings its training one."""
     start = start_of(path, _GLANCE)
     if events.is_event_file(start) or (not start and "tfevents" in path.name):
-        return Found("events", path, {path: ""})
+        return Found("events", path, {path: FolderSearch(path.parent).part_of_run(path)})
     if path.name in catboost.TABLES:
         return Found("catboost", path, _catboost_tables(path.parent))
     if mlflow.is_metric_file(start):
         whole = Path(os.path.abspath(path))  # noqa: PTH100
         top = next((folder for folder in whole.parents[:3] if folder.name == "metrics"), None)
-        files = FolderSearch(top).metric_files(top) if top else {}
+        files = FolderSearch(top).metric_files() if top else {}
         name = files.get(whole, path.name)
-        twin = training_twin(name, [other for other in files.values() if other != name])
+        twin = training_twins([name], [other for other in files.values() if other != name]).get(
+            name
+        )
         beside = {file: other for file, other in files.items() if other == twin}
-        return Found("mlflow", path, {path: name} | beside)
+        return Found("mlflow", path, {path: name} | beside, name)
     return Found("text", path, {path: ""})
 
 
@@ -132,10 +134,6 @@ class FolderSearch:
         elif names & set(catboost.TABLES):
             folders.clear()
             yield Found("catboost", folder, _catboost_tables(folder))
-        elif folder == self.top and folder.name == "metrics" and _are_metrics(files):
-            folders.clear()
-            self._seen.clear()
-            yield Found("mlflow", folder, self.metric_files(folder))
         elif metrics := self._mlflow_metrics(folder, names, folders):
             folders.clear()
             about = mlflow.described(folder)
@@ -153,40 +151,40 @@ class FolderSearch:
     def _mlflow_metrics(
         self, folder: Path, names: set[str], folders: list[Path]
     ) -> dict[Path, str]:
-        if (inner := folder / "metrics") not in folders:
+        inner = folder if folder == self.top and folder.name == "metrics" else folder / "metrics"
+        if inner not in (folder, *folders):
             return {}
-        seen = set(self._seen)
-        metrics = self.metric_files(inner)
-        if "meta.yaml" in names or _are_metrics(list(metrics)):
-            return metrics
-        self._seen = seen
-        return {}
+        search = FolderSearch(inner)
+        metrics = search.metric_files()
+        self.names_seen += search.names_seen
+        return metrics if "meta.yaml" in names or _are_metrics(list(metrics)) else {}
 
-    def metric_files(self, top: Path) -> dict[Path, str]:
+    def metric_files(self) -> dict[Path, str]:
         """MLflow keeps the metric val/loss in a sub-folder, and the machine's load in system/."""
-        files, waiting = [], [top]
+        files, waiting = [], [self.top]
         while waiting:
             found, folders = self._listed(waiting.pop())
             files += found
-            waiting += [folder for folder in folders if folder != top / "system"]
-        return {file: file.relative_to(top).as_posix() for file in files}
+            waiting += [folder for folder in folders if folder != self.top / "system"]
+        return {file: file.relative_to(self.top).as_posix() for file in files}
 
     def _event_logs(self, folder: Path, files: list[Path]) -> Iterator[Found]:
         if logged := [file for file in files if "tfevents" in file.name]:
-            part = self._part(folder, logged[0]) if logged == files and folder != self.top else ""
-            yield Found("events", folder.parent if part else folder, dict.fromkeys(logged, part))
+            part = self.part_of_run(logged[0]) if logged == files else ""
+            place = folder.parent if part and folder != self.top else folder
+            yield Found("events", place, dict.fromkeys(logged, part))
 
-    def _part(self, folder: Path, file: Path) -> str:
-        """The part of its parent's run that a folder of event files holds, if it holds one."""
-        if folder.name.casefold() in events.SIDES:
-            return folder.name
-        if folder not in self._parts:
-            with suppress(InputError):
-                reader = events.EventReader(file.name)
-                reader.feed(start := start_of(file, _GLANCE))
-                if reader.points or len(start) == _GLANCE:
-                    self._parts[folder] = events.part_named(folder.name, reader.points)
-        return self._parts.get(folder, "")
+    def part_of_run(self, file: Path) -> str:
+        """What an event file's first tags say of its folder. It is asked until there are some."""
+        if file in self._parts:
+            return self._parts[file]
+        reader, start = events.EventReader(file.name), b""
+        with suppress(InputError):
+            reader.feed(start := start_of(file, _GLANCE))
+        part = events.part_named(file.absolute().parent.name, reader.points)
+        if reader.points or len(start) == _GLANCE:
+            self._parts[file] = part
+        return part
 
 
 def _are_metrics(files: list[Path]) -> bool:

@@ -31,7 +31,9 @@ _NO_LOG = re.compile(
     r"(.*config|tokenizer|vocab|special_tokens_map|.*_results)\.(json|txt)"
 )
 _PRINTED = re.compile(r"(?i).*\.(out|err|log|std(out|err)|[oe]\d+)(\.\d+)?(\.gz)?")
-_TELLING = re.compile(r"(?i)log|metric|result|histor|loss|progress|slurm|\.out|mlflow|\.wandb")
+_TELLING = re.compile(
+    r"(?i)(?<![a-z])(log(?!o)|metric|result|histor|loss|progress|slurm|out(put)?\b|mlflow|wandb)"
+)
 _LOGGED_JSON = re.compile(
     rb'"[^"]{0,40}(history|loss|iterations|val)[^"]{0,40}"\s*:\s*[\[{]|"\w*loss"\s*:\s*\d+\.'
 )
@@ -51,6 +53,7 @@ class FollowedFolder:
         self._too_many: set[Found] = set()
         self._looks_to_wait = 0
         self._shown: list[FollowedLog] = []
+        self._copies: list[str] = []
 
     @property
     def logs(self) -> list[FollowedLog]:
@@ -123,13 +126,16 @@ class FollowedFolder:
                 group
                 for first, group in groups.items()
                 if all(_may_copy(log, other) for other in group)
-                and are_copies(held[log][-1], held[first][-1])
+                and len(held[log]) == len(held[first])
+                and all(map(are_copies, held[log], held[first]))
             )
             if group := next(alike, None):
                 group.append(log)
             else:
                 groups[log] = [log]
         self._shown = [log for log in held if log in groups]
+        copies = (log for log in held if log not in groups)
+        self._copies = [log.name + "'s event files" * (log.format == "events") for log in copies]
         return [(log, _furthest([held[copy] for copy in groups[log]])) for log in self._shown]
 
     def _left_out(self) -> list[FollowedLog]:
@@ -144,6 +150,10 @@ class FollowedFolder:
         names = [log.name for log in lacking if log.fault not in causes[:2]]
         if names := [*names, *(log.place.name for log in self._no_logs)]:
             notes.append(f"Left out, with no curve found: {_listed(names)}.")
+        if self._copies:
+            notes.append(
+                f"Counted once, as copies of runs that are shown: {_listed(self._copies)}."
+            )
         if self._too_many:
             notes.append(
                 f"{len(self._too_many):,} older files were not read: the limit for a folder is "
@@ -163,7 +173,8 @@ class FollowedFolder:
         parts = [f"no curve was found in {_listed(names)}"] * bool(names)
         parts += [f"skipped as code, models or pictures: {_listed(kinds)}"] * bool(kinds)
         parts += [f"not searched: {why}" for why in self._search.unsearched[:1]]
-        return f"{self.top} holds no training log: {'; '.join(parts) or 'it has no files'}"
+        nothing = "it is empty, but for any hidden files, empty folders or Python environments"
+        return f"{self.top} holds no training log: {'; '.join(parts) or nothing}"
 
 
 def _is_one_file(log: Found) -> bool:
