@@ -71,7 +71,7 @@ def _collapse(losses: Vector) -> int | None:
     return int(found[0]) + 1 if len(found) else None
 
 
-def _leap(losses: Vector) -> int | None:
+def _leap(losses: Vector, collapse: int | None) -> int | None:
     """The first check that all later ones lie far above.
 
     Only the checks before it give the noise: in a short log, the leap itself would swamp that.
@@ -84,7 +84,8 @@ def _leap(losses: Vector) -> int | None:
             # A check that was merely lucky is no level to leap from.
             lift = lifts[check] + losses[check] - max(losses[check], np.median(before[-3:]))
             # The bends of a steep start pass for noise, but leaping over all of it is no luck.
-            if lift > min(LEAP_DEVIATIONS * jitter(before), 1.5 * np.ptp(losses[: check + 1])):
+            needed = min(LEAP_DEVIATIONS * jitter(before), 1.5 * np.ptp(losses[: check + 1]))
+            if lift > (needed / 2 if check == collapse else needed):
                 return int(check)
     return None
 
@@ -139,7 +140,8 @@ def course(validation: Vector) -> Course:
     dipped = best < count - width and end - dip > luckiest
     # A loss that shoots up bends so much that it would pass for noise.
     soared = (np.diff(losses[best:]) > 0).all() and end - losses[0] > abs(losses[best])
-    leap, collapse = _leap(losses), _collapse(losses)
+    collapse = _collapse(losses)
+    leap = _leap(losses, collapse)
     leapt = leap is not None and leap < count - 2
     collapse_at = None if collapse is None else int(checks[collapse])
     if best < count - 2 and (end - levels[lowest] > margin or dipped or soared or leapt):
@@ -149,11 +151,14 @@ def course(validation: Vector) -> Course:
             start = best if around_best - levels[lowest] <= margin else start
         turn = start + int(losses[start:].argmin())
         is_turn = turn < count - 2 and end - losses[turn] > margin
-        return Course("worsened", int(checks[turn if is_turn else best]), collapse_at)
+        lasting = None if collapse == count - 2 else collapse_at
+        return Course("worsened", int(checks[turn if is_turn else best]), lasting)
 
     earlier = levels[np.searchsorted(starts, count - width - 2 * width, "right") - 1]
-    gaining = earlier - end > margin / 2 or _still_falling(losses, noise, negligible)
-    steady_gain = gaining and best >= count - 2 * width - 1
+    recent = count - 2 * width - 1
+    # One lucky check may hold the record for a while, though the trend goes on.
+    trending = max(best, starts[lowest]) >= recent and _still_falling(losses, noise, negligible)
+    steady_gain = trending or (earlier - end > margin / 2 and best >= recent)
     improving = (best == count - 1 and earlier - end > noise / 2) or steady_gain
     spike = collapse_at if leap == collapse else None
     return Course("improving" if improving else "level", int(checks[best]), spike)

@@ -23,20 +23,20 @@ class Cure:
     name: str
     how: str
     tab: str
-    scenario: str = ""
+    within: str = ""
+    """Where on that tab, if not in its first scenario."""
 
     @property
     def text(self) -> str:
-        place = f"the {self.tab} tab" + f", scenario {self.scenario}" * bool(self.scenario)
-        return f"Try first: {self.name}{self.how}. See {place}."
+        return f"Try first: {self.name}{self.how}. See the {self.tab} tab{self.within}."
 
 
 _LOWER_RATE = "a lower rate"
-_RATE_TAB = "trees", "boost"
+_RATE_TAB = "trees", ", scenario boost, for what a rate does"
 """The one scenario with a learning rate to turn."""
 _MORE_DATA = Cure("more data", ", if you can get or make some", "data")
-_LONGER = Cure("longer training", ", ended by early stopping", "stop", "network")
-_MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", "network")
+_LONGER = Cure("longer training", ", ended by early stopping", "stop", ", scenario network")
+_MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", ", scenario noisy")
 _VALIDATE = Cure("a validation set", ", logged as val_loss", "split")
 _OTHER_RATE = Cure("another rate", ", ten times lower, then ten times higher", *_RATE_TAB)
 
@@ -62,7 +62,8 @@ def final_gap(recording: Recording) -> float | None:
 
 def advise(recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool) -> Advice:
     finding, cure = _choose(recording, verdict, gap, held_out)
-    sentences = verdict.harm, _gap_sentence(gap), finding
+    # When training itself went wrong, the gap to it says nothing.
+    sentences = verdict.harm, _gap_sentence(gap) * (verdict.code != "unstable"), finding
     return Advice(" ".join(filter(None, sentences)), cure)
 
 
@@ -112,7 +113,7 @@ def _penalty(recording: Recording) -> Cure:
         return Cure("a penalty", ", such as weight decay. Then more data, or dropout", "dropout")
     knob = "l2_leaf_reg" if recording.library is CATBOOST else "reg_lambda"
     how = f", by raising {knob}. Then more data, shallower trees or a lower rate"
-    return Cure("a penalty", how, "trees", "boost")
+    return Cure("a penalty", how, "trees", ", scenario boost")
 
 
 def _gap_sentence(gap: float | None) -> str:

@@ -183,10 +183,10 @@ class OwnRun(Study):
             ran = f"{replay.recording.library.name} stops at {replay.named(rule.stop_at)} and"
         elif rule.triggered:
             ran = f"Patience {replay.patience} stops at {replay.named(rule.stop_at)} and"
+        elif growing:
+            ran = "Patience has not run out yet; so far it"
         else:
-            ran = (
-                "Patience has not run out yet; it" if growing else "Here patience never ran out; it"
-            )
+            ran = "Here patience never ran out; it"
         text = f"{diagnosis.text} {ran} keeps {self._kept()}."
         return Verdict(diagnosis.code, text, diagnosis.tone)
 
