@@ -1,11 +1,11 @@
 """Reading or making a log, for tests that care about one run."""
 
+import json
+
 import numpy as np
 
 from regtui.concepts.concept import Files
 from regtui.concepts.tabs.stop.log import OwnRun
-import json
-
 from regtui.data.logs.read import read_logs
 from regtui.data.logs.run_log import Curve, Logs, Metric, RunLog
 from regtui.session import Session

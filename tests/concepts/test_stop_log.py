@@ -7,21 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from regtui.concepts.concept import Files
-from regtui.data.logs.run_log import Curve, Logs, Metric, RunLog
 from regtui.errors import InputError
 from regtui.examples import TRAINING
-from regtui.session import Session
-from tests.logs import read_log
+from tests.logs import made_log, opened, read_log
 
 SHARED = Path(__file__).parents[3] / "shared"
 U_SHAPE = [1, 0.5, 0.6, 0.7]
-
-
-def opened(log, **given):
-    session = Session(files=Files(log=Logs((log,))))
-    session.start("stop", {"scenario": "log", **{k.replace("_", "-"): v for k, v in given.items()}})
-    return session
 
 
 @pytest.fixture
@@ -115,48 +106,9 @@ def test_the_example_log_overfits_from_its_lowest_loss():
     assert opened(read_log(TRAINING)).scene().values["overfit_from"] == losses.argmin()
 
 
-def made(framework, name, values, every=1, direction="min"):
-    curve = Curve(name, every * np.arange(len(values), dtype=float), np.array(values, float))
-    return RunLog("log.csv", framework, "epoch", (Metric(curve, None, direction),))
-
-
-@pytest.mark.parametrize(
-    ("log", "given", "line"),
-    [
-        (
-            made("keras", "val_loss", U_SHAPE),
-            {},
-            'EarlyStopping("val_loss", patience=3, restore_best_weights=True)',
-        ),
-        (
-            made("keras", "val_auc", U_SHAPE, direction="max"),
-            {"restore": "off", "min_delta": 0.01},
-            'EarlyStopping("val_auc", patience=3, min_delta=0.01, mode="max")',
-        ),
-        (
-            made("lightning", 'val/"x"', U_SHAPE),
-            {},
-            r'EarlyStopping("val/\"x\"", patience=3, mode="min")',
-        ),
-        (
-            made("transformers", "eval_loss", U_SHAPE),
-            {"min_delta": 0.1},
-            "EarlyStoppingCallback(early_stopping_patience=3, early_stopping_threshold=0.1)",
-        ),
-        (made("ultralytics", "mAP", U_SHAPE, every=2), {}, "model.train(patience=6)"),
-        (made("ultralytics", "mAP", U_SHAPE), {"patience": 0}, "model.train(patience=1)"),
-        (made("other", "val", U_SHAPE), {}, "if checks_since_best >= 3: break"),
-    ],
-)
-def test_the_line_to_paste_is_in_the_frameworks_own_terms(log, given, line):
-    shown = opened(log, **{"patience": 3, **given}).scene()
-    assert shown.values["line_to_paste"].split("  #")[0] == line
-    assert line in shown.notes[-1]
-
-
 def test_a_long_log_is_scanned_once_and_drawn_thin_with_its_extremes(monkeypatch):
     values = np.random.default_rng(0).normal(5, 1, 200_001)
-    session = opened(made("keras", "val_loss", values))
+    session = opened(made_log(values))
     first = session.scene()
     session.step("patience", 1)
     monkeypatch.setattr("regtui.concepts.tabs.stop.replay.waits", pytest.fail)

@@ -98,7 +98,8 @@ def _ultralytics(replay: Replay, metric: Metric, patience: int) -> Callback:
         f"model.train(patience={epochs})  # it watches its own fitness",
         (
             f"Add it to your other arguments, and load {'best' if replay.restore else 'last'}.pt.",
-            "Ultralytics spends no patience while its best fitness is 0.",
+            "Ultralytics spends no patience while its best fitness is 0. Older versions mix a "
+            "tenth of mAP50 into that fitness.",
             *[other] * (metric.name != "fitness"),
             *unseen,
             *_lacks_margin(replay),

@@ -131,7 +131,7 @@ class OwnRun(Study):
         return [
             self.replay.chart("curves", title, watched.x, watched.y),
             self._advice(),
-            self._how_to_stop(),
+            self._about_the_line(),
             self._by_patience(),
             watched.training_loss or self.replay.chart("close-up", *close_up, with_train=False),
         ]
@@ -162,7 +162,7 @@ class OwnRun(Study):
         ]
         return Prose("advice", "What to do", paragraphs)
 
-    def _how_to_stop(self) -> Prose:
+    def _about_the_line(self) -> Prose:
         wasted = (
             f"{self.wasted:,} of the {counted(self.checks, 'check')} came after the best. "
             f"This patience skips {f'the last {self.saved:,}' if self.saved else 'none'}."
@@ -170,12 +170,11 @@ class OwnRun(Study):
             else "The last check is the best, so none was wasted."
         )
         paragraphs: list[Cell] = [
-            (self.callback.line, Role.MODEL),
             " ".join(self.callback.remarks),
             wasted,
             *self._file_notes()[_FILE_NOTES:],
         ]
-        return Prose("paste", "How to stop early", paragraphs)
+        return Prose("paste", "About the line to paste", paragraphs)
 
     def verdict(self, growing: bool = False) -> Verdict:
         replay, rule, diagnosis = self.replay, self.replay.rule, self.watched.diagnosis
