@@ -18,8 +18,13 @@ _WRAPPED = re.compile(
     rf"|<tf\.Tensor: [^<>\n]{{0,60}}numpy={_NUMBER}>"
     rf"|\[{_NUMBER}\]"
 )
-_NO_NUMBERS = re.compile(r"\n((?:[^\d\n]|(?<=[^\W\d]|@)\d[\d.:-]*+){3,}+)(?=\n|\Z)")
-"""A line whose only digits are parts of names, such as f1 and mAP50-95."""
+_NO_NUMBERS = re.compile(
+    r"^(?P<line>(?:[^\d\n]|(?<=[^\W\d]|@)\d[\d.:-]*+){3,9999}+)"
+    r"(?=\n++(?P<below>[^\d\n]{0,999}+\d.{0,99999}))",
+    re.MULTILINE,
+)
+"""A line whose only digits are parts of names, such as f1 and mAP50-95, above one with numbers."""
+_DIGIT = re.compile(r"\d")
 _MOST_HEADERS = 100
 _CUT = "is cut short, as by a running job; it does not count"
 
@@ -60,18 +65,14 @@ def _header_changes(name: str, text: str) -> list[int]:
     starts: list[int] = []
     header: list[str] = []
     header_end = 0
-    # The search finds lines by the line feed before them, which the first line lacks.
-    first = _NO_NUMBERS.match("\n" + text[: max(text.find("\n"), 0)])
-    for found in filter(None, [first, *_NO_NUMBERS.finditer(text)]):
-        cells = _cells(found[1])
-        below = re.compile(r"\n++([^\n]*)").match(text, found.end() - (found is first))
-        if not below or len(_cells(below[1])) != len(cells) or not _names_a_log(cells):
+    for found in _NO_NUMBERS.finditer(text):
+        cells = _cells(found["line"])
+        if not _names_a_log(cells) or len(_cells(found["below"])) != len(cells):
             continue
-        under_rows = re.compile(r"\d").search(text, header_end, found.start())
-        if header and under_rows and cells != header:
+        if header and cells != header and _DIGIT.search(text, header_end, found.start()):
             if len(starts) == _MOST_HEADERS:
                 raise too_many(name, _MOST_HEADERS, "changes of header")
-            starts.append(found.start(1))
+            starts.append(found.start("line"))
         header, header_end = cells, found.end()
     return starts
 

@@ -29,7 +29,9 @@ def parse_json(name: str, text: str, tick: Tick) -> tuple[Any, list[str]]:
 
 def _is_one_entry(data: Any) -> bool:
     """A job that has just begun has written one line of JSON Lines."""
-    numbers = [key for key in data if isinstance(data[key], float)] if isinstance(data, dict) else []
+    numbers = (
+        [key for key in data if isinstance(data[key], float)] if isinstance(data, dict) else []
+    )
     return bool(names.first_spelling(numbers, names.COUNTERS) and names.watched(numbers))
 
 

@@ -19,7 +19,9 @@ def widened(records: Records) -> Records:
         measures = [
             name
             for name in records.columns
-            if not names.is_training(name) and (names.direction(name) or name == value)
+            if name != side
+            and not names.is_training(name)
+            and (names.direction(name) or name == value)
         ]
         records = _spread(records, side, measures, "{word}_{name}")
     return records

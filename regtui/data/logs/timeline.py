@@ -51,6 +51,8 @@ class Timeline:
         """The places in `rows` that count, in order of time, and whether a time came twice."""
         places = np.flatnonzero(self.counts[rows])
         places = places[np.argsort(self.clock[rows[places]], kind="stable")]
+        positions = self.positions[rows[places]]  # they can fall only in rows that had no say
+        places = places[positions >= np.maximum.accumulate(positions)]
         is_last = np.diff(self.clock[rows[places]], append=np.inf) > 0
         return places[is_last], not is_last.all()
 
