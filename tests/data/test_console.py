@@ -48,7 +48,7 @@ def test_each_shape_gives_the_run_that_was_printed(shape):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_any_cutting_gives_the_same_records_and_no_cut_number(shape):
-    text, (counter, _, held_out), _ = SHAPES[shape]
+    text, (_, _, held_out), _ = SHAPES[shape]
     rng = random.Random(shape)
     cuts = sorted(rng.choices(range(len(text)), k=12))
     reader = ConsoleReader("job.out")
@@ -139,6 +139,15 @@ def test_a_bar_that_goes_on_showing_the_last_check_makes_no_new_one():
     assert records.framework == "lightning"
 
 
+def test_a_bar_that_left_only_its_last_epoch_is_told_so():
+    records = read(
+        "Total params: 18\n`Trainer.fit` stopped: `max_epochs=4` reached.\n"
+        "Epoch 3/3  ━━━━ 4/4 0:00:00 • 0:00:00 28.44it/s train_loss: 0.462\n   val_loss: 0.542\n"
+    )
+    assert curve(records, "val_loss") == [(3, 0.542)]
+    assert "metrics.csv" in records.notes[0]
+
+
 def test_several_checks_in_an_epoch_are_told_apart_by_their_steps():
     line = "Epoch {} step {} loss 0.5 val_loss 0.{}\n"
     onward = read(*(line.format(k // 2, k * 10, k + 1) for k in range(4)))
@@ -208,6 +217,7 @@ def test_both_ends_of_a_very_long_line_are_read_however_it_is_cut():
         printed("\"{'C': 1, 'loss': 0.5}\",<e>,<t>,<v>", "params,rank,mean_train,mean_test\n"),
         printed("<e> <t> <v>", "# step train_loss val_loss\n"),
         printed("<e>  <t>  <v>", "epoch  loss  val_loss\n"),
+        printed("<t> <v>", "Study: a long preamble\n" * 40 + "loss val_loss\n"),
         printed("1798274255000 <v> <e>"),
         printed("<v>", "val_loss\n"),
         printed('{"epoch": <e>, "val_loss": <v>}') + '{"epo',
@@ -231,8 +241,9 @@ def test_tables_and_json_are_not_console_output(text):
         printed(f"{STAMP},INFO,epoch <e>,loss <t>,val_loss <v>"),
         printed("<e>\tloss: <t>\tval_loss: <v>"),
         "Epoch 1/5\n",
+        printed("   <e>    <t>    <v>", "Iter    Train Loss    Val Loss\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_chatter_is_console_output(text):
     assert is_console(text)

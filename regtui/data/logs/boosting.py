@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regtui.data.logs import names
-from regtui.data.logs.curves import guessed_direction
+from regtui.data.logs.direction import guessed_direction
 from regtui.data.logs.run_log import Curve, Framework
 from regtui.engine.arrays import Vector
 
@@ -30,9 +30,7 @@ def library_of_names(columns: Collection[str]) -> Framework | None:
         return "catboost"
     if some(r"\w+'s \w.*|valid_\d+-.+|valid \w+-mean"):
         return "lightgbm"
-    if some(
-        rf"validation_\d+-.+|d?(eval|test|val|valid|validation)-({_XGBOOST}|{_EITHER})(-mean)?"
-    ):
+    if some(rf"validation_\d+-.+|d?(eval|test|val\w*)-({_XGBOOST}|{_EITHER})(-mean)?"):
         return "xgboost"
     return None
 

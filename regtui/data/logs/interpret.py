@@ -7,7 +7,8 @@ from pathlib import PurePath
 import numpy as np
 
 from regtui.data.logs import boosting, frameworks, names
-from regtui.data.logs.curves import CurveMaker, guessed_direction
+from regtui.data.logs.curves import CurveMaker
+from regtui.data.logs.direction import guessed_direction
 from regtui.data.logs.long_format import widened
 from regtui.data.logs.not_runs import refuse_if_no_run
 from regtui.data.logs.records import Records
@@ -41,7 +42,9 @@ def _run(name: str, records: Records) -> RunLog:
     named = _validation_columns(records, framework)
     if not (watched := watched_columns(records)):
         return RunLog("", framework, "row", (), lacks=_lacks(records, named, {}, "row"))
-    counting = find_counting(name, records, watched, _goes_by_step(records, framework, watched[0]))
+    counting = find_counting(records, watched, _goes_by_step(records, framework, watched[0]))
+    if counting.fault:
+        raise InputError(f"{name}: {counting.fault}")
     timeline = find_timeline(records, counting)
     unit = _unit(timeline, framework)
 
