@@ -14,7 +14,7 @@ import numpy as np
 
 from regtui.data.logs.names import words
 from regtui.data.logs.run_log import RunLog
-from regtui.data.logs.sources.series import Series, joined_runs
+from regtui.data.logs.sources.series import LoggedPoints, joined_runs
 from regtui.data.reading.text import MAX_CELLS, MAX_COLUMNS, too_many
 from regtui.errors import InputError
 
@@ -121,13 +121,13 @@ def event_runs(name: str, files: Iterable[tuple[str, EventReader]]) -> list[RunL
     if notes and not parts:
         raise InputError(f"{name} is a TensorBoard log that is damaged")
     curves = {
-        key: Series.of(np.concatenate(sorted(pieces, key=lambda points: points[0])))
+        key: LoggedPoints.of(np.concatenate(sorted(pieces, key=lambda points: points[0])))
         for key, pieces in parts.items()
     }
     return [replace(run, notes=(*run.notes, *notes)) for run in _by_writer(name, curves)]
 
 
-def _by_writer(name: str, curves: dict[tuple[str, str], Series]) -> list[RunLog]:
+def _by_writer(name: str, curves: dict[tuple[str, str], LoggedPoints]) -> list[RunLog]:
     """Give the curves the names that they have in the framework that wrote them."""
     if any(tag == "epoch_loss" and part in ("train", "validation") for part, tag in curves):
         named = {
@@ -151,7 +151,7 @@ def _with_part(tag: str, part: str) -> str:
     return f"{tag}/{part}" if part else tag
 
 
-def _as_in_transformers(curves: dict[str, Series]) -> dict[str, Series]:
+def _as_in_transformers(curves: dict[str, LoggedPoints]) -> dict[str, LoggedPoints]:
     """An evaluation after the closing summary scores whichever checkpoint was loaded then."""
     summary, loss = curves.get("train/train_loss"), curves.get("train/loss")
     ended = summary and not (loss and loss.times[-1] > summary.times[-1])

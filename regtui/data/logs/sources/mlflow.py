@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from regtui.data.logs.run_log import RunLog
-from regtui.data.logs.sources.series import Series, joined_runs
+from regtui.data.logs.sources.series import LoggedPoints, joined_runs
 from regtui.data.logs.sources.streams import start_of
 from regtui.data.reading.text import quoted
 from regtui.errors import InputError
@@ -40,7 +40,7 @@ def metric_runs(name: str, texts: Mapping[str, str]) -> list[RunLog]:
     return joined_runs(name, {tag: _series(tag, text) for tag, text in texts.items()}, "step")
 
 
-def _series(tag: str, text: str) -> Series:
+def _series(tag: str, text: str) -> LoggedPoints:
     numbers = array("d")
     lines = text.split("\n")
     for place, line in enumerate(lines, 1):
@@ -55,7 +55,7 @@ def _series(tag: str, text: str) -> Series:
             raise InputError(
                 f"line {place} of the MLflow metric {quoted(tag)} is not a time, a value and a step"
             ) from None
-    return Series.of(numbers)
+    return LoggedPoints.of(numbers)
 
 
 def _goes_on(fields: list[str], numbers: "array[float]") -> bool:

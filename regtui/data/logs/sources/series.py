@@ -15,7 +15,7 @@ from regtui.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class LoggedPoints:
     """The points of one curve, in the order in which they were written."""
 
     times: Vector
@@ -23,19 +23,19 @@ class Series:
     values: Vector
 
     @classmethod
-    def of(cls, numbers: Iterable[float]) -> "Series":
+    def of(cls, numbers: Iterable[float]) -> "LoggedPoints":
         """From the time, step and value of one point after another."""
         return cls(*np.array(numbers, np.float64).reshape(-1, 3).T)
 
     def __len__(self) -> int:
         return len(self.values)
 
-    def only(self, points: Mask | Indices) -> "Series":
-        return Series(self.times[points], self.steps[points], self.values[points])
+    def only(self, points: Mask | Indices) -> "LoggedPoints":
+        return LoggedPoints(self.times[points], self.steps[points], self.values[points])
 
 
 def joined_runs(
-    name: str, curves: Mapping[str, Series], counter: str, framework: Framework | None = None
+    name: str, curves: Mapping[str, LoggedPoints], counter: str, framework: Framework | None = None
 ) -> list[RunLog]:
     """`counter` is what the steps count. A curve named "epoch" gives each step its epoch."""
     if len(curves) > MAX_COLUMNS:
@@ -59,7 +59,9 @@ def joined_runs(
     return runs_in(name, Records(columns, rows + 1, "point", notes, framework))
 
 
-def _arranged(curve: Series, checks: Series | None, counter: str) -> tuple[Series, str]:
+def _arranged(
+    curve: LoggedPoints, checks: LoggedPoints | None, counter: str
+) -> tuple[LoggedPoints, str]:
     """One value for each step, in order, and what had to be decided."""
     note = ""
     if checks and _has_a_faster_clock(curve, checks):
@@ -73,14 +75,14 @@ def _arranged(curve: Series, checks: Series | None, counter: str) -> tuple[Serie
     return curve.only(curve.steps < least_later), note
 
 
-def _counted(curve: Series) -> Series:
+def _counted(curve: LoggedPoints) -> LoggedPoints:
     """Points that were logged without a step all have step 0."""
     if curve.steps.any():
         return curve
-    return Series(curve.times, np.arange(len(curve), dtype=np.float64), curve.values)
+    return LoggedPoints(curve.times, np.arange(len(curve), dtype=np.float64), curve.values)
 
 
-def _has_a_faster_clock(curve: Series, checks: Series) -> bool:
+def _has_a_faster_clock(curve: LoggedPoints, checks: LoggedPoints) -> bool:
     """As when validation is logged by the epoch, and training by the batch."""
     if len(checks) < 2 or np.median(np.diff(checks.steps)) != 1:
         return False
@@ -88,14 +90,14 @@ def _has_a_faster_clock(curve: Series, checks: Series) -> bool:
     return bool(between.sum() >= 2 * len(checks) - 2 > 2)
 
 
-def _averaged_up_to_each(curve: Series, checks: Series) -> Series:
+def _averaged_up_to_each(curve: LoggedPoints, checks: LoggedPoints) -> LoggedPoints:
     next_check = np.searchsorted(np.maximum.accumulate(checks.times), curve.times)
     counts = np.bincount(next_check, minlength=len(checks))[: len(checks)]
     sums = np.bincount(next_check, curve.values, len(checks))[: len(checks)]
-    return Series(checks.times, checks.steps, sums / np.maximum(counts, 1)).only(counts > 0)
+    return LoggedPoints(checks.times, checks.steps, sums / np.maximum(counts, 1)).only(counts > 0)
 
 
-def _epochs_at(steps: Vector, epochs: Series) -> Vector:
+def _epochs_at(steps: Vector, epochs: LoggedPoints) -> Vector:
     """The epoch that was first logged at each step or, failing that, next after it."""
     known, first = np.unique(epochs.steps, return_index=True)
     places = np.minimum(np.searchsorted(known, steps), len(known) - 1)
