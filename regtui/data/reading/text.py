@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
@@ -73,11 +75,15 @@ def _as_told(name: str, raw: bytes, encoding: str) -> tuple[str, str]:
         where = f": byte {error.start + 1:,} does not fit" if hasattr(error, "start") else ""
         raise InputError(f"{name} is not text in {encoding}{where}") from None
     except (LookupError, ValueError):
-        raise InputError(
-            f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
-        ) from None
+        raise unknown_encoding(encoding) from None
     standard = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")
     return text, _ENCODINGS.get(standard, encoding)
+
+
+def unknown_encoding(encoding: str) -> InputError:
+    return InputError(
+        f"{quoted(encoding)} is no known encoding; some are utf-8, latin-1, cp1251 and gbk"
+    )
 
 
 def is_json(text: str) -> bool:
@@ -118,3 +124,9 @@ def quoted(cell: str) -> str:
 def lines_named(lines: list[int], word: str = "line") -> str:
     """As in "line 7" and "line 7 and 2 more"."""
     return f"{word} {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    """A user's names inside a message: 'epoch', 'loss', …"""
+    shown = [quoted(name) for name in islice(filter(None, names), most + 1)]
+    return ", ".join(shown[:most]) + ", …" * (len(shown) > most)
