@@ -15,11 +15,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from regtui.concepts.concept import Files
+from regtui.data.logs.read import read_logs
 from regtui.data.tables.read import read_table
 from regtui.errors import InputError
 from regtui.session import Session
 from tests.data.same_in_pandas import assert_pandas_agrees
-from tests.logs import read_log
 
 fuzz = settings(
     max_examples=int(os.environ.get("REGTUI_FUZZ_EXAMPLES", "100")),
@@ -28,7 +28,7 @@ fuzz = settings(
     database=None,
 )
 
-NAMES = ["epoch", "step", "loss", "train_loss", "val_loss", "val_acc", "eval_loss", "Value"]
+NAMES = ["epoch", "step", "loss", "train_loss", "val_loss", "val_acc", "eval_loss", "Value", "run"]
 ODD = [
     *("", " ", "NA", "nan", "inf", "-inf", "1e999", "1e-320", "1e59", "-0", "1,5", "1.234", "(1)"),
     *(
@@ -116,10 +116,10 @@ def test_any_bytes_give_a_sound_table_or_one_line(path, content, suffix, no_head
 def test_any_bytes_give_a_log_that_the_tab_can_show_or_one_line(
     path, content, patience, smooth, restore
 ):
-    if (log := attempt(read_log, path, content)) is None:
+    if (logs := attempt(lambda file: read_logs([file]), path, content)) is None:
         return
-    session = Session(files=Files(log=log))
-    for metric in log.metrics:
+    session = Session(files=Files(log=logs))
+    for metric in logs.default.metrics:
         assert (np.diff(metric.validation.positions) >= 0).all()
         chosen = {"patience": patience, "smooth": smooth, "restore": restore}
         session.start("stop", {"scenario": "log", "metric": metric.name, **chosen})

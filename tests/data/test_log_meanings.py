@@ -133,6 +133,12 @@ def test_json_lines_cut_anywhere_give_the_whole_lines(runs, seed):
     assert (points(run), training(run)) == ([*enumerate(TURNS[:whole])], FALLS[:whole])
 
 
+@pytest.mark.parametrize("ending", ["", "epoch,val_loss,lr,f1\n", "3,tensor(0.4, dev"])
+def test_a_column_goes_on_under_a_header_that_spells_it_otherwise(runs, ending):
+    (run,) = runs("Epoch,Val Loss\n0,0.9\n1,0.8\nepoch,val_loss,lr\n2,0.7,0.1\n" + ending, "a.csv")
+    assert points(run) == [(0, 0.9), (1, 0.8), (2, 0.7)]
+
+
 def test_a_json_line_may_nest_its_metrics(runs):
     nested = (
         {"epoch": k, "train": {"loss": FALLS[k]}, "val": {"loss": v}} for k, v in enumerate(TURNS)

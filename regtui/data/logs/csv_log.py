@@ -20,10 +20,10 @@ _WRAPPED = re.compile(
 )
 _NO_NUMBERS = re.compile(
     r"^(?P<line>(?:[^\d\n]|(?<=[^\W\d]|@)\d[\d.:-]*+){3,9999}+)"
-    r"(?=\n++(?P<below>[^\d\n]{0,999}+\d.{0,99999}))",
+    r"(?=(?:\n[^\d\n]{0,999}+$){0,3}+\n(?P<below>.{1,99999})|\s*+\Z)",
     re.MULTILINE,
 )
-"""A line whose only digits are parts of names, such as f1 and mAP50-95, above one with numbers."""
+"""A line whose only digits are parts of names, such as f1 and mAP50-95; and the row below."""
 _DIGIT = re.compile(r"\d")
 _MOST_HEADERS = 100
 _CUT = "is cut short, as by a running job; it does not count"
@@ -44,6 +44,8 @@ def log_grid(name: str, text: str, tick: Tick) -> Grid:
         text = text[: -len(last)]
         notes.append(f"Line {text.count(chr(10)) + 1} {_CUT}.")
     starts = _header_changes(name, text)
+    if starts and "\n" not in text[starts[-1] :].strip():  # a job that has only written its header
+        text = text[: starts.pop()]
     grids, lines_above = [], 0
     for start, end in pairwise([0, *starts, len(text)]):
         section = "\n" * lines_above + text[start:end]
@@ -67,7 +69,7 @@ def _header_changes(name: str, text: str) -> list[int]:
     header_end = 0
     for found in _NO_NUMBERS.finditer(text):
         cells = _cells(found["line"])
-        if not _names_a_log(cells) or len(_cells(found["below"])) != len(cells):
+        if not _names_a_log(cells) or len(_cells(found["below"] or found["line"])) != len(cells):
             continue
         if header and cells != header and _DIGIT.search(text, header_end, found.start()):
             if len(starts) == _MOST_HEADERS:
@@ -78,16 +80,20 @@ def _header_changes(name: str, text: str) -> list[int]:
 
 
 def _names_a_log(cells: list[str]) -> bool:
-    counted = names.first_spelling(cells, names.COUNTERS)
-    return len(cells) > 1 and bool(counted or any(map(names.is_loss, cells)))
+    """A remark such as "# resumed at epoch" names no curve."""
+    return len(cells) > 1 and bool(names.watched(cells))
 
 
 def _stacked(name: str, grids: list[Grid]) -> Grid:
     """One grid, in which a column is empty wherever its header lacked it."""
-    titles = list(dict.fromkeys(title for grid in grids for title in grid.names))
-    lines = np.concatenate([grid.lines for grid in grids])
+    spellings: dict[str, str] = {}  # Val Loss goes on from val_loss
+
+    def first_spelt(title: str) -> str:
+        return spellings.setdefault(" ".join(names.words(title)), title)
+
+    parts = [dict(zip(map(first_spelt, grid.names), grid.columns, strict=True)) for grid in grids]
+    titles, lines = list(spellings.values()), np.concatenate([grid.lines for grid in grids])
     check_size(name, len(lines), len(titles))
-    parts = [dict(zip(grid.names, grid.columns, strict=True)) for grid in grids]
     empty = [BETWEEN * (len(grid.lines) - 1) for grid in grids]
     columns = [
         BETWEEN.join(part.get(title, gap) for part, gap in zip(parts, empty, strict=True))

@@ -88,6 +88,6 @@ def _lines(name: str, text: str, tick: Tick) -> tuple[list[Any], list[str]]:
             broken.append(number)
             if len(broken) > _MOST_BROKEN_LINES or not entries:
                 raise _invalid(name, number, error) from None
-    if broken == [number]:
+    if broken == [number] and not text.endswith("\n"):
         return entries, [f"Line {number} is cut short, as by a running job; it does not count."]
     return entries, [f"Skipped broken JSON on {lines_named(broken)}."] if broken else []
