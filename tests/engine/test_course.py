@@ -52,6 +52,14 @@ def test_a_sudden_lasting_jump_is_not_taken_for_noise():
     assert course(noisy(lambda t: 0.3 + 0.3 * (t > 0.85), 50, 0.004, 0)).shape == "worsened"
 
 
+@pytest.mark.parametrize("last", [2, 5, 8])
+def test_a_jump_in_a_short_log_does_not_pass_for_its_noise(last):
+    losses = noisy(SHAPES[0][1], 20, 0.01, 0)
+    losses[-last:] += 0.4
+    found = course(losses)
+    assert (found.shape, found.collapse) == ("worsened", None)
+
+
 def test_the_turn_lies_near_the_true_minimum():
     lowest = np.log(24) / 12  # where the slope of exp(−12t) + t/2 is 0
     assert course(noisy(SHAPES[2][1], 1000, 0.01, 0)).turn == pytest.approx(1000 * lowest, abs=80)

@@ -13,7 +13,7 @@ NEGLIGIBLE = 0.01
 """A change of less than this share of the loss is no change."""
 LEAP_SHARE, LEAP_DEVIATIONS = 0.25, 8
 """A leap adds this share of the loss, and this many deviations of the noise before it. With 8,
-flat logs gain under 1 false alarm in 100 in tests/benchmarks/diagnosis.py."""
+flat logs gain 2 false alarms in 100 at worst. A collapse is so large that half will do."""
 TREND_ERRORS = 3
 """A slope of this many standard errors is a trend. Noise alone rarely gives one."""
 
