@@ -57,9 +57,10 @@ def log_grid(name: str, text: str, tick: Tick) -> Grid:
     return replace(grid, notes=[*grid.notes, *notes])
 
 
-def _cells(line: str) -> list[str]:
-    cells = re.split(r"[,;\t|]", line) if re.search(r"[,;\t|]", line) else line.lstrip("# ").split()
-    return [cell.strip(' "#').casefold() for cell in cells]
+def _cells(line: str, header: str) -> list[str]:
+    """A line, split as the header is."""
+    mark = next((mark for mark in "\t;|," if mark in header), None)
+    return [cell.strip(' "#').casefold() for cell in line.lstrip("# ").split(mark)]
 
 
 def _header_changes(name: str, text: str) -> list[int]:
@@ -68,8 +69,9 @@ def _header_changes(name: str, text: str) -> list[int]:
     header: list[str] = []
     header_end = 0
     for found in _NO_NUMBERS.finditer(text):
-        cells = _cells(found["line"])
-        if not _names_a_log(cells) or len(_cells(found["below"] or found["line"])) != len(cells):
+        line = found["line"]
+        cells = _cells(line, line)
+        if not _names_a_log(cells) or len(_cells(found["below"] or line, line)) != len(cells):
             continue
         if header and cells != header and _DIGIT.search(text, header_end, found.start()):
             if len(starts) == _MOST_HEADERS:
