@@ -15,7 +15,7 @@ from regtui.lessons.play.progress import Progress, Record, replace_atomically
 
 FORMAT = 2
 KIND = "regtui hand-in"
-_LARGEST_FILE = 4_000_000
+LARGEST_FILE = 4_000_000
 
 
 class Handin(msgspec.Struct):
@@ -28,6 +28,8 @@ class Handin(msgspec.Struct):
     """Every step that the lesson had, and any that were answered before it lost them."""
     restarts: int = 0
     regtui: str = ""
+    written: str = ""
+    """When, by the student's clock, in UTC and as ISO 8601 spells it. Older formats lack it."""
 
     @property
     def empty(self) -> bool:
@@ -51,17 +53,23 @@ def read_handin(path: Path) -> Handin:
     try:
         if not path.is_file():
             raise InputError("it is not a file" if path.exists() else "it does not exist")
-        if path.stat().st_size > _LARGEST_FILE:
+        if path.stat().st_size > LARGEST_FILE:
             raise InputError("it is over 4 MB, so it is not a hand-in")
-        text = path.read_text("utf-8-sig")
+        raw = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})") from None
+    return parse_handin(raw)
+
+
+def parse_handin(raw: bytes) -> Handin:
+    try:
+        text = raw.decode("utf-8-sig")
         label = msgspec.json.decode(text, type=_Label)
         if label.kind != KIND:
             raise InputError("it is not a hand-in, as `regtui report` writes them")
         if isinstance(label.format, int) and label.format > FORMAT:
             raise InputError(f"it has the newer format {label.format}; this regtui reads {FORMAT}")
         handin = msgspec.json.decode(text, type=Handin)
-    except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror})") from None
     except UnicodeDecodeError:
         raise InputError("it is damaged, or not a hand-in (it is not UTF-8 text)") from None
     except (msgspec.DecodeError, RecursionError) as error:
