@@ -15,7 +15,6 @@ STORY = '[[chapter]]\nuse = "story"\n'
         ("hint =", "hnit =", "step 'cost': unknown key `hnit`", "hint, then"),
         ("points = 4", 'points = "4"', "step 'tame': `points`", "a number from 0 to 1000"),
         ('kind = "quiz"', 'kind = "ask"', "step 'cost': `kind`", "predict"),
-        ('tab = "knn"\n', "", "step 'zero': `tab` is missing", "text in quotes"),
         ("right = true", "correct = true", "step 'zero': option 3", "text, why, right, id"),
         ("right = true", 'right = "true"', "step 'zero'", "without quotes"),
         ('controls = ["lambda"]', "", "step 'tame'", "`controls` that it unlocks"),
@@ -44,7 +43,8 @@ STORY = '[[chapter]]\nuse = "story"\n'
         ('id = "cost"', 'id = "cost"\ntries = 2', "step 'cost'", "only a challenge"),
         ('id = "once"', 'id = "once"\ntries = 2', "step 'once'", "`open-test`"),
         ('id = "tame"', 'id = "tame"\ntries = 6', "step 'tame'", "from 0 to 5"),
-        ("format = 1", "format = 3", "format 3", "up to 2"),
+        ("format = 1", "format = 4", "format 4", "up to 3"),
+        ('tab = "fit"\n', "", "`tab` is missing", "needed for"),
     ],
 )
 def test_a_mistake_is_named_with_its_place_and_what_is_allowed(

@@ -16,7 +16,7 @@ from regtui.concepts.concept import NO_FILES, Files
 from regtui.data.tables.table import DataTable, Selection
 from regtui.errors import InputError
 from regtui.lessons.format.mistakes import LessonError, convert, shape_mistakes
-from regtui.lessons.format.schema import FORMAT, ChapterFile, LessonFile, Step
+from regtui.lessons.format.schema import DEFAULT_POINTS, FORMAT, ChapterFile, LessonFile, Step
 
 CONTENT = Path(__file__).parents[1] / "content"
 WALKTHROUGH = CONTENT / "walkthrough.toml"
@@ -108,8 +108,9 @@ class _LessonReader:
             )
             self.mistakes += [f"{self.path.name}: {name}: {fault}" for fault in faults]
             self.step_ids.add(step.id)
-            if step.points is None and step.kind != "explain" and points is not None:
-                step = msgspec.structs.replace(step, points=points)
+            if step.points is None and step.kind != "explain":
+                worth = DEFAULT_POINTS if points is None else points
+                step = msgspec.structs.replace(step, points=worth)
             if not faults:
                 steps.append(step)
         return steps

@@ -89,11 +89,22 @@ def convert(raw: dict[str, Any], kind: type[S], where: str) -> S:
         raise LessonError([f"{where}: {fault}" for fault in faults]) from None
 
 
+def _keys_for_a_tab(step: Step) -> list[str]:
+    """The keys that the step gives, of those that mean something only on a tab."""
+    shared = ("settings", "views", "figures", "verdict", "open_test", "seeds")
+    own = (*shared, "features", "controls", "personal")
+    return [key for key in own if getattr(step, key)] + [
+        f"then.{key}" for key in shared if getattr(step.then, key)
+    ]
+
+
 def shape_mistakes(step: Step) -> list[str]:
     """Keys that do not go with the step's kind, or that it lacks."""
     asks = step.kind in ("predict", "quiz")
     numeric = step.answer is not None
+    stray = [] if step.tab else _keys_for_a_tab(step)
     faults = {
+        f'`tab` is missing, such as "fit"; it is needed for `{"`, `".join(stray)}`': bool(stray),
         'a challenge needs a `goal`, such as "val_error < 5"': (
             step.kind == "challenge" and not step.goal
         ),
@@ -111,7 +122,13 @@ def shape_mistakes(step: Step) -> list[str]:
         "only a predict or quiz takes `options` or `answer`": (
             not asks and (bool(step.options) or numeric)
         ),
-        "a question takes no `controls`: its keys answer it": asks and bool(step.controls),
+        "a question takes no `controls`: its keys answer it": (
+            (asks or step.kind == "write") and bool(step.controls)
+        ),
+        "`select_all` goes with `options`": step.select_all and not step.options,
+        "a write step takes no `then`: its answer can be changed afterwards": (
+            step.kind == "write" and step.then != Reveal()
+        ),
         "`slips` go with `answer`": bool(step.slips) and not numeric,
         "write `right = true` or `right = false` without quotes": any(
             option.right in ("true", "false") for option in step.options

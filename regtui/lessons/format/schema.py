@@ -8,9 +8,11 @@ from msgspec import Meta, Struct
 
 from regtui.controls import Setting
 
-FORMAT = 2
+FORMAT = 3
 DEFAULT_POINTS = 1.0
 DEFAULT_TOLERANCE = 0.01
+LONGEST_TEXT = 2000
+"""The most characters in a written answer: about a screen of 80x24."""
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,59}\Z")]
 Text = Annotated[str, Meta(min_length=1, max_length=2000)]
@@ -55,9 +57,10 @@ class Reveal(Strict, frozen=True, kw_only=True):
 
 class Step(Strict, frozen=True, kw_only=True):
     id: Name
-    kind: Literal["explain", "predict", "challenge", "quiz"]
+    kind: Literal["explain", "predict", "challenge", "quiz", "write"]
     text: Text
-    tab: str
+    tab: str = ""
+    """Without one, the step is its words alone."""
     settings: dict[str, Setting] = {}
     features: list[str] | None = None
     """The table's columns to predict from, in place of the lab's."""
@@ -77,6 +80,8 @@ class Step(Strict, frozen=True, kw_only=True):
     tries: Annotated[int, Meta(ge=0, le=5)] = 0
     """If any, the score is hidden until Enter, which may be pressed so many times."""
     options: Annotated[list[Option], Meta(max_length=6)] = []
+    select_all: bool = False
+    """Any number of the options may be ticked, in one answer that is final."""
     answer: str | int | float | None = None
     tolerance: Annotated[float, Meta(ge=0, le=1)] | None = None
     slips: Annotated[list[Slip], Meta(max_length=20)] = []
@@ -98,7 +103,8 @@ class Step(Strict, frozen=True, kw_only=True):
 
     @property
     def worth(self) -> float:
-        if self.kind == "explain":
+        """The points that a program can give. A person gives a written answer its `points`."""
+        if self.kind in ("explain", "write"):
             return 0.0
         return DEFAULT_POINTS if self.points is None else self.points
 

@@ -11,6 +11,7 @@ from regtui.lessons.grading.handin import Handin
 from regtui.lessons.play.personal import personal_seed
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage, position_of
+from regtui.lessons.play.ticks import chosen_ids, ticked_share
 from regtui.lessons.play.typed import typed_numbers
 
 FULL, HALF, NONE = 1.0, 0.5, 0.0
@@ -35,6 +36,14 @@ def question_share(stage: Stage, record: Record) -> float:
         if not step.options and not typed_numbers(given):
             raise ImpossibleRecord(f"{given[:40]!r} is not a number")
     return NONE
+
+
+def select_all_share(stage: Stage, record: Record) -> float:
+    """That of the first answer, which is final."""
+    step, given = stage.step, record.answers[0] if record.answers else ""
+    if unknown := [name for name in chosen_ids(step, given) if name not in ("", *step.option_ids)]:
+        raise ImpossibleRecord(f"there is no option {unknown[0][:40]!r}")
+    return ticked_share(step, given, stage.right_options(silent))
 
 
 def left_at(stage: Stage, record: Record) -> Position:
@@ -112,8 +121,13 @@ class Marker:
 
 
 def earned(stage: Stage, record: Record) -> float:
-    judge = challenge_share if stage.step.kind == "challenge" else question_share
-    return judge(stage, record) if record.attempted else NONE
+    """A written answer earns nothing here: a person marks it."""
+    step = stage.step
+    if not record.attempted or step.kind == "write":
+        return NONE
+    if step.kind == "challenge":
+        return challenge_share(stage, record)
+    return (select_all_share if step.select_all else question_share)(stage, record)
 
 
 def points(steps: list[Step], shares: dict[str, float]) -> float:

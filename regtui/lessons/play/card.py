@@ -4,12 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from regtui.engine.progress import Tick
 from regtui.lessons.format.expressions import fill
-from regtui.lessons.play import tries
+from regtui.lessons.play import ticks, tries
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage
 from regtui.practice.catalogue import exercises_of
 from regtui.scene import Cell, Role, Scene, spell
-from regtui.spelling import counted
+from regtui.spelling import counted, shortened
+
+_PREVIEW = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,12 @@ class Card:
     """The score is hidden, and Enter would spend a try to show it."""
     moved_to: Position | None = None
     """Where the controls must go, if the card shows a solution in place of the learner's try."""
+    select_all: bool = False
+    """Any number of the options may be ticked."""
+    wants_text: bool = False
+    """It takes a written answer, also in place of one that was given before."""
+    written: str = ""
+    """That earlier answer, whole."""
 
 
 def card(stage: Stage, record: Record, position: Position, hinting: bool, tick: Tick) -> Card:
@@ -38,6 +46,8 @@ def card(stage: Stage, record: Record, position: Position, hinting: bool, tick: 
     hint: list[Cell] = [(f"Hint: {fill(step.hint, opening)}", Role.FIRST)] if hinting else []
     if step.kind == "explain":
         return Card(stage.scene(position, False, tick), [text], feedback=hint, complete=True)
+    if step.kind == "write":
+        return _writing(stage.scene(position, False, tick), text, record, hint)
     if step.tries and not record.done:
         return _trying(stage, record, position, text, hint, tick)
     if step.kind == "challenge":
@@ -59,6 +69,10 @@ def card(stage: Stage, record: Record, position: Position, hinting: bool, tick: 
         paragraphs = [*outcome(stage, last, tick), ending]
         return Card(stage.scene(position, True, tick), paragraphs, complete=True)
     options = [fill(option.text, opening) for option in step.options]
+    if step.select_all:
+        rule: list[Cell] = hint or [(ticks.RULE, Role.MODEL)]
+        scene = stage.scene(position, False, tick)
+        return Card(scene, [text], options, feedback=rule, select_all=True)
     retry: list[Cell] = []
     if last is not None and not hinting:
         retry = [(f"Not {_said(stage, last)}. {why(stage, last, tick) or 'Try again.'}", Role.BAD)]
@@ -71,6 +85,16 @@ def with_exercises(last: Card, chapter: str) -> Card:
         return last
     way_on = f"For Python, quit and run “regtui practice work”: {', '.join(names)}."
     return replace(last, feedback=[*last.feedback, (way_on, Role.SECOND)])
+
+
+def _writing(scene: Scene, text: str, record: Record, hint: list[Cell]) -> Card:
+    """A free-text question, with the start of any answer to it."""
+    written = record.answers[-1] if record.answers else ""
+    said: Cell = "Answer in your own words. A person will mark it.", Role.MODEL
+    if written:
+        said = f"Your answer: {shortened(' '.join(written.split()), _PREVIEW)}", Role.GOOD
+    feedback, done = [said, *hint], bool(written)
+    return Card(scene, [text], feedback=feedback, complete=done, wants_text=True, written=written)
 
 
 def _trying(
@@ -120,7 +144,20 @@ def right_answer(stage: Stage, tick: Tick) -> str:
         return f"{answer:,.12g}" if short and isinstance(answer, float) else spell(answer)
     right, opening = stage.right_options(tick), stage.scope(stage.start, tick)
     texts = zip(step.option_ids, step.options, strict=True)
-    return " or ".join(fill(option.text, opening) for name, option in texts if name in right)
+    said = [fill(option.text, opening) for name, option in texts if name in right]
+    return "; ".join(text.rstrip(".") for text in said) if step.select_all else " or ".join(said)
+
+
+def wrong_ticks(stage: Stage, given: str, tick: Tick) -> list[str]:
+    """For each option that was wrongly ticked or wrongly left out, a sentence and its reason."""
+    step, opening = stage.step, stage.scope(stage.start, tick)
+    ticked, right = ticks.chosen_ids(step, given), stage.right_options(tick)
+    return [
+        f"You {'ticked' if name in ticked else 'left out'} "
+        f"“{fill(option.text, opening).rstrip('.')}”. {why(stage, name, tick)}"
+        for name, option in zip(step.option_ids, step.options, strict=True)
+        if (name in ticked) != (name in right)
+    ]
 
 
 def outcome(stage: Stage, given: str | None, tick: Tick) -> list[Cell]:
@@ -131,6 +168,11 @@ def outcome(stage: Stage, given: str | None, tick: Tick) -> list[Cell]:
     if stage.is_right(given, tick):
         reason = why(stage, given, tick) if stage.step.options else ""
         return [(f"Right: {answer}.", Role.GOOD), reason]
+    if stage.step.select_all:
+        share = ticks.ticked_share(stage.step, given, stage.right_options(tick))
+        earned = f"Partly right, for {share:.0%} of the points" if share else "Not quite"
+        first = wrong_ticks(stage, given, tick)[:1]  # the card has no room for them all
+        return [(f"{earned}. The answer: {answer}.", Role.MODEL), *first]
     said = "" if stage.step.options else f"You said {given}. "
     belief = stage.step.misconception(given)
     return [

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import combinations, islice
 
 from regtui.concepts.concept import Files
 from regtui.controls import show
@@ -15,6 +15,7 @@ from regtui.lessons.play.panel import TALLEST, card_height
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.search import reachable, solution, unlocked_settings
 from regtui.lessons.play.stage import OPEN_TEST, Position, Stage
+from regtui.lessons.play.ticks import ticked_answer
 from regtui.render.theme import Theme
 
 
@@ -110,12 +111,17 @@ def cards(stage: Stage, ending: Position, tick: Tick) -> Iterator[Card]:
         failed = [unlocked_settings(step, place) for place in islice(unsolved, step.tries)]
         yield card(stage, Record(tries=failed[:-1]), stage.start, False, tick)
         yield card(stage, Record(tries=failed, missed=True, done=True), ending, False, tick)
-    answers = step.option_ids
+    if step.kind == "write":
+        yield card(stage, Record(["word " * 40], done=True), ending, False, tick)
+    answers, places = step.option_ids, range(len(step.options))
+    if step.select_all:
+        ticked = (some for last in places for some in combinations(places, last + 1))
+        answers = [ticked_answer(step, some) for some in ticked]
     if step.answer is not None:
         numbers = [stage.number(a, tick) for a in (step.answer, *(s.answer for s in step.slips))]
         answers = [f"{number:.6g}" for number in (*numbers, 2 * abs(numbers[0]) + 1)]
     for given in answers:
-        if step.kind == "quiz" and not stage.is_right(given, tick):
+        if step.kind == "quiz" and not step.select_all and not stage.is_right(given, tick):
             yield card(stage, Record([given]), stage.start, False, tick)
             if step.options:
                 continue  # it stays open until the right option is chosen

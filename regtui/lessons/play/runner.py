@@ -9,7 +9,7 @@ from regtui.controls import Setting
 from regtui.engine.progress import Tick, silent
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import Chapter, Lesson, load_lesson
-from regtui.lessons.format.schema import Step
+from regtui.lessons.format.schema import LONGEST_TEXT, Step
 from regtui.lessons.play.card import Card, card, with_exercises
 from regtui.lessons.play.personal import personal_seeds, student_name
 from regtui.lessons.play.progress import Progress, Record, Store
@@ -17,6 +17,7 @@ from regtui.lessons.play.search import solution, unlocked_settings
 from regtui.lessons.play.stage import Position, Stage, position_of
 from regtui.lessons.play.tries import is_new
 from regtui.session import Session
+from regtui.spelling import counted
 
 NUMBER_ATTEMPTS = 3
 """After this many wrong numbers, a quiz gives its answer."""
@@ -63,12 +64,22 @@ class Runner:
 
     @property
     def route_name(self) -> str:
-        return "Chapter" if self.chapter else "Walkthrough"
+        return "Chapter" if self.chapter else "Walkthrough" if self.lesson.built_in else "Lab"
+
+    @property
+    def title(self) -> str:
+        """What the heading starts with."""
+        return self.route_name if self.lesson.built_in else self.lesson.title
 
     @property
     def heading(self) -> str:
-        chapter = f" {self.lesson.number_of(self.step)[0]}, step" if self.chapter else ""
-        return "{}{} {}/{}".format(self.route_name, chapter, *self.place)
+        """The title, the step's place and, in a lab, its points."""
+        place, points = "{}/{}".format(*self.place), self.step.points
+        if self.lesson.built_in:
+            chapter = f" {self.lesson.number_of(self.step)[0]}, step" if self.chapter else ""
+            return f"{self.title}{chapter} {place}"
+        worth = "" if self.step.kind == "explain" else f", {points:g} point{'s' * (points != 1)}"
+        return f"{self.title}, step {place}{worth}"
 
     @property
     def place(self) -> tuple[int, int]:
@@ -219,26 +230,46 @@ class Runner:
         stage = self.stage
 
         def judge(tick: Tick) -> Callable[[], None]:
-            stage.is_right(given, tick)  # the stage keeps the seeds that this takes
+            if stage.step.kind != "write":
+                stage.is_right(given, tick)  # the stage keeps the seeds that this takes
             return partial(self.answer, given)
 
         return judge
 
     def answer(self, given: str) -> None:
-        """Give an option's id or a number. A guess is final; a quiz can be tried again."""
+        """Give an option's id, the ticked ids, a number or a text.
+
+        A guess is final, and so are ticks. A quiz can be tried again, and a text rewritten.
+        """
+        if self.step.kind == "write":
+            self._write(given.strip())
+            return
         step, right = self.step, self.stage.is_right(given, silent)
 
         def note(record: Record) -> None:
             if not record.done:
                 record.answers.append(given)
                 spent = not step.options and len(record.answers) >= NUMBER_ATTEMPTS
-                record.done = right or spent or step.kind == "predict"
+                record.done = right or spent or step.kind == "predict" or step.select_all
                 record.missed |= not right
                 record.skipped = False
 
         self.hinting = False
         self._change(note)
         self._set_up()
+
+    def _write(self, text: str) -> None:
+        """Only the latest text is kept. An empty one takes the answer back."""
+        if len(text) > LONGEST_TEXT:
+            length = counted(len(text), "character")
+            raise InputError(f"that answer has {length}, and the limit is {LONGEST_TEXT:,}")
+        text = text.encode(errors="replace").decode()  # JSON cannot hold a lone surrogate
+
+        def note(record: Record) -> None:
+            record.answers, record.done, record.skipped = [text] if text else [], bool(text), False
+
+        self.hinting = False
+        self._change(note)
 
     def try_job(self) -> Judging:
         """Spend a try on the present settings."""

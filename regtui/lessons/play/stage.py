@@ -15,6 +15,8 @@ from regtui.engine.progress import Tick
 from regtui.errors import InputError
 from regtui.lessons.format.expressions import Scope, evaluate, first_unmet, names_in
 from regtui.lessons.format.schema import Step
+from regtui.lessons.play.no_tab import EmptySession
+from regtui.lessons.play.ticks import chosen_ids
 from regtui.lessons.play.typed import typed_numbers
 from regtui.scene import Figure, Scene, Verdict, View
 from regtui.session import Session
@@ -52,7 +54,7 @@ class Stage:
         self._given = {**step.settings, **({} if seed is None else {"seed": seed})}
         self._figures: dict[Hashable, Sequence[Figure]] = {}
         self._runs: dict[Hashable, list[luck.Run]] = {}
-        for scenario in concept_named(step.tab).scenarios:
+        for scenario in concept_named(step.tab).scenarios if step.tab else ():
             wanted = scenario.name == step.settings.get("scenario")
             if wanted and scenario.needs and not scenario.available(files):
                 key = scenario.needs.file
@@ -67,7 +69,7 @@ class Stage:
     ) -> Session:
         """A new session as the step opens or as it ends, with the learner's `changes`."""
         step, then = self.step, self.step.then
-        session = Session(step.tab, self.files)
+        session = (Session if step.tab else EmptySession)(step.tab, self.files)
         session.start(step.tab, {**self._given, **(then.settings if revealed else {})})
         if role := session.scenario.unchosen(session.files):
             raise InputError(f"this scenario needs exactly one {role}; name it in `{role}s`")
@@ -198,7 +200,9 @@ class Stage:
         return any(abs(n - wanted) <= tolerance * abs(wanted) + 1e-9 for n in typed_numbers(given))
 
     def is_right(self, given: str, tick: Tick) -> bool:
-        """Judge an option's id or a typed number."""
+        """Judge an option's id, the ids that were ticked, or a typed number."""
+        if self.step.select_all:
+            return {*chosen_ids(self.step, given)} == {*self.right_options(tick)}
         if self.step.options:
             return given in self.right_options(tick)
         return self.matches(given, self.step.answer, tick)
@@ -255,6 +259,8 @@ class StageScope:
         return {f.name: f for f in stage.runs(position, self._seed_count, self.tick)[self.run]}
 
     def _find(self, name: str) -> Figure | Setting:
+        if not self.stage.step.tab:
+            raise InputError(f'`tab` is missing, such as "fit"; it is needed to read {name!r}')
         figures, settings = self._figures(), self.position.settings
         if name in figures:
             return figures[name]

@@ -7,9 +7,19 @@ from typing import NoReturn
 from regtui.errors import InputError
 from regtui.lessons.format.expressions import evaluate
 
-_SIGNS = str.maketrans({"x": "*", "×": "*", "÷": "/", "−": "-", "^": "**"})
+LONGEST_NUMBER = 60
+
+_SIGNS = str.maketrans("x×·÷−–", "***/--")
+_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_RAISED = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_SUM = re.compile(r"[0-9.eE+\-*/() ]+")
+_NUMERAL = re.compile(r"[\d.,]+")
+_SPACED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([\s'’]\d{3})+(?!\d)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_SUM = re.compile(r"[0-9.+\-*/() ]+")
+_POINTS_BEFORE_COMMA = re.compile(r"(?<=\d)\.(?=\d{3}(\.\d{3})*,\d)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?")
+# Four digits and a zero, as regtui prints 10,820. Read as 10.820, that zero would be idle.
+_AS_PRINTED = re.compile(r"[1-9]\d{1,2},\d\d0")
 
 
 class _NoNames:
@@ -21,22 +31,43 @@ class _NoNames:
     text = before = at = seeds = value
 
 
+def readings(text: str) -> list[str]:
+    """The spellings to choose between: two for 1,250, one for 4,5 or 10,820, none for a word."""
+    text = text.strip()
+    with_commas = [numeral for numeral in _NUMERAL.findall(text) if "," in numeral]
+    if not with_commas or all(map(_AS_PRINTED.fullmatch, with_commas)):
+        return [text] if typed_numbers(text) else []
+    spellings = [_comma_as_point(text)]
+    if all(map(_GROUPED.fullmatch, with_commas)):
+        # Whoever also writes a decimal point does not use the comma as one.
+        spellings = [text.replace(",", ""), *spellings * ("." not in text)]
+    return [spelling for spelling in spellings if typed_numbers(spelling)]
+
+
 def typed_numbers(text: str) -> set[float]:
-    """All that a number or a sum can mean: 1,250 is 1.25 or 1250, and 79% is 79 or 0.79."""
-    bare = text.rstrip().removesuffix("%")
-    spellings = {bare.replace(",", "."), _THOUSANDS.sub("", bare)}
+    """All that a saved number or sum can mean: 1,250 is 1.25 or 1250, and 79% is 79 or 0.79."""
+    if len(text) > LONGEST_NUMBER:
+        return set()
+    bare = _SPACED.sub(lambda found: re.sub(r"\D", "", found[0]), text.rstrip().removesuffix("%"))
+    spellings = {_comma_as_point(bare), _THOUSANDS.sub("", bare)}
     values = {value for value in map(_value, spellings) if value is not None}
     return values | {value / 100 for value in values if text.rstrip().endswith("%")}
 
 
+def _comma_as_point(text: str) -> str:
+    return _POINTS_BEFORE_COMMA.sub("", text).replace(",", ".")
+
+
 def _value(text: str) -> float | None:
+    text = _RAISED.sub(lambda power: "^" + power[0].translate(_LOWERED), text)
+    text = text.translate(_SIGNS).replace("^", "**")
     try:
         value = float(text)
     except ValueError:
-        if not _SUM.fullmatch(text := text.translate(_SIGNS)):
+        if not _SUM.fullmatch(text):
             return None
         try:
-            value = float(evaluate(text, _NoNames()))
+            value = float(evaluate(text.strip().removeprefix("+"), _NoNames()))
         except InputError:
             return None
     return value if math.isfinite(value) else None
