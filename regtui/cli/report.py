@@ -8,7 +8,7 @@ from regtui.errors import InputError
 from regtui.lessons.format.lesson import load_lesson
 from regtui.lessons.grading.handin import make_handin, write_handin
 from regtui.lessons.grading.revision import revision
-from regtui.lessons.play.personal import student_name
+from regtui.lessons.play.personal import other_names, student_name
 from regtui.lessons.play.progress import Store
 
 
@@ -24,13 +24,18 @@ def run_report(arguments: list[str]) -> int:
     if store.notices:
         raise InputError(f"no hand-in was written. {store.notices[0]}")
     handin = make_handin(lesson, student, store.progress)
-    write_handin(Path(flags.out), handin)
+    meant = other_names(lesson, student) if handin.empty else ""
+    try:
+        write_handin(Path(flags.out), handin)
+    except InputError as error:
+        raise InputError(f"{error}. {meant}" if meant else str(error)) from None
     with console.progress("Marking") as tick:
         summary = revision(lesson, handin, console.text_width(), theme, tick)
     print(f"{summary}\n\n{theme.text(f'Wrote {flags.out}.')}", flush=True)
     if handin.empty:
+        same = "Give the same lab and --student as you gave regtui tour."
         console.complain(
             f"this hand-in is empty: {student} has no saved answers in {lesson.title}. "
-            "Give the same lab and --student as you gave regtui tour."
+            + (meant or same)
         )
     return 0

@@ -47,6 +47,8 @@ class Explorer:
         self.working = False
         self.progress = 0.0
         self.problem = self.notice = ""
+        self.farewell = ""
+        """What must be said once the app has closed."""
         self.zoom = 0
         """0 shows the views side by side; n shows view n alone."""
         self.pointed: dict[str, Setting] = {}
@@ -220,7 +222,9 @@ class Explorer:
 
     def close(self) -> None:
         if self._walkthrough:
-            self._walkthrough.runner.keep_position()
+            from regtui.lessons.grading.handin import leave
+
+            self.farewell = leave(self._walkthrough.runner)
 
     def select(self, control: Control) -> None:
         if control != self.selected:
@@ -328,7 +332,7 @@ class Explorer:
         self.move(lambda: change(self.walkthrough.runner))
 
     def sit(self, exam: Runner) -> None:
-        self.close()
+        self.walkthrough.runner.keep_position()
         self._lesson = Guide(exam)
         self.move()
 

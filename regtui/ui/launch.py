@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import sys
@@ -45,7 +46,12 @@ def launch(
     from regtui.ui.app import Regtui
     from regtui.ui.explorer import Explorer
 
-    return _run(lambda: Regtui(Explorer(session, theme, runner), own_driver(), exam), theme, mouse)
+    explorer = Explorer(session, theme, runner)
+    status = _run(lambda: Regtui(explorer, own_driver(), exam), theme, mouse)
+    if explorer.farewell:
+        with contextlib.suppress(OSError):  # the terminal may be gone
+            print("regtui: " + theme.text(explorer.farewell), file=sys.stderr)
+    return status
 
 
 def launch_practice(folder: Path, theme: Theme, mouse: bool) -> int:

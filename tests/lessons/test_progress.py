@@ -123,7 +123,7 @@ def test_damage_during_a_lesson_costs_no_answer(state_folder):
 
 
 def test_a_newer_file_is_left_alone(regtui, tmp_path):
-    content = b'{"format": 3, "steps": ["laid out in another way"]}'
+    content = b'{"format": 99, "steps": ["laid out in another way"]}'
     path = planted(content)
     runner = runner_at("cost")
     runner.answer("4.5")

@@ -40,6 +40,8 @@ class Lesson:
     files: Files = NO_FILES
     digest: str = ""
     """Tells versions of a lab apart. The walkthrough has none, as it changes with regtui."""
+    data_digest: str = ""
+    """Of the lab's own table or log and the roles of its columns, if it has any."""
 
     @property
     def built_in(self) -> bool:
@@ -154,6 +156,8 @@ def _beside(lab: Path, name: str) -> Path:
         raise InputError(
             f"{name!r} must be a relative path to a file in the lab's folder, or in one below it"
         )
+    if (lab.parent / name).is_dir():
+        raise InputError(f"{name!r} is a folder; a lab takes a file")
     return lab.parent / name
 
 
@@ -185,9 +189,9 @@ def _files(head: LessonFile, lab: Path) -> Files:
     return Files(selection, log)
 
 
-def _digest(raw: dict[str, Any], head: LessonFile, lab: Path) -> str:
+def _digest(said: object, head: LessonFile, lab: Path) -> str:
     """Of what the lab says and the data that it names. Comments and line ends do not count."""
-    digest = hashlib.sha256(json.dumps(raw, sort_keys=True, default=str).encode())
+    digest = hashlib.sha256(json.dumps(said, sort_keys=True, default=str).encode())
     for name in filter(None, (head.table, head.test, head.log)):
         digest.update(b"\n".join(_beside(lab, name).read_bytes().splitlines()))
     return digest.hexdigest()[:16]
@@ -222,7 +226,9 @@ def read_lesson(path: Path | None = None) -> tuple[Lesson, list[str]]:
     except InputError as error:
         raise LessonError([f"{source.name}: {error}", *reader.mistakes]) from None
     digest = _digest(raw, head, source) if path else ""
-    return Lesson(head.id, head.title, chapters, source, files, digest), reader.mistakes
+    roles = head.target, head.features, head.group, head.time
+    data = _digest(roles, head, source) if head.table or head.log else ""
+    return Lesson(head.id, head.title, chapters, source, files, digest, data), reader.mistakes
 
 
 def load_lesson(path: Path | None = None) -> Lesson:

@@ -19,8 +19,8 @@ Points = Annotated[float, Meta(ge=0, le=1000)]
 Seeds = Annotated[int, Meta(ge=0, le=1000)]
 
 
-class Strict(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
+class Strict(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Defaults are left out when it is encoded, so that a new key changes no step's version."""
 
 
 class Option(Strict, frozen=True, kw_only=True):

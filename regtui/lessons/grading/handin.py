@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
 from regtui import __version__
 from regtui.errors import InputError
+from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.play.personal import student_name
-from regtui.lessons.play.progress import Progress, Record, replace_atomically
+from regtui.lessons.play.progress import Progress, Record
+from regtui.lessons.play.runner import Runner
+from regtui.lessons.play.saving import replace_atomically
+from regtui.new_files import numbered
 
-FORMAT = 2
+FORMAT = 3
 KIND = "regtui hand-in"
 LARGEST_FILE = 4_000_000
 
@@ -30,6 +37,7 @@ class Handin(msgspec.Struct):
     regtui: str = ""
     written: str = ""
     """When, by the student's clock, in UTC and as ISO 8601 spells it. Older formats lack it."""
+    lab: Imprint | None = None
 
     @property
     def empty(self) -> bool:
@@ -43,9 +51,8 @@ class _Label(msgspec.Struct):
 
 def make_handin(lesson: Lesson, student: str, progress: Progress) -> Handin:
     steps = {step.id: Record() for step in lesson.steps} | progress.steps
-    return Handin(
-        KIND, FORMAT, lesson.id, lesson.digest, student, steps, progress.restarts, __version__
-    )
+    head = KIND, FORMAT, lesson.id, lesson.digest, student, steps, progress.restarts, __version__
+    return Handin(*head, datetime.now(UTC).isoformat(timespec="seconds"), imprint_of(lesson))
 
 
 def read_handin(path: Path) -> Handin:
@@ -87,13 +94,24 @@ def _objection(path: Path, new: Handin) -> str:
         old = read_handin(path)
     except InputError as error:
         return str(error)
+    if old.empty and not new.empty and old.lesson == new.lesson:
+        return ""  # as after a mistyped name
     if old.student != new.student:
         return f"it is the hand-in of {old.student}"
     if (old.lesson, bool(old.digest)) != (new.lesson, bool(new.digest)):
         return f"it is a hand-in for {old.lesson!r}"
-    if new.empty and not old.empty:
+    if old.digest != new.digest and old.lab and new.lab and not old.lab.is_same_lab(new.lab):
+        return f"it is a hand-in for another lab with the same id, {old.lab.title[:60]!r}"
+    if new.empty:
         return "it holds answers, and none are saved here"
+    lost = (name for name, r in old.steps.items() if r.answers and not _answers(new, name))
+    if new.restarts <= old.restarts and (name := next(lost, "")):
+        return f"it holds an answer to {name[:60]!r}, and none is saved here"
     return ""
+
+
+def _answers(handin: Handin, step_id: str) -> list[str]:
+    return handin.steps.get(step_id, Record()).answers
 
 
 def write_handin(path: Path, handin: Handin) -> None:
@@ -105,3 +123,35 @@ def write_handin(path: Path, handin: Handin) -> None:
         replace_atomically(target, msgspec.json.format(msgspec.json.encode(handin)) + b"\n", 0o666)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _file_name(lesson: Lesson, student: str) -> str:
+    return "-".join([lesson.id, *re.findall(r"[^\W_]+", student.lower()[:40])]) + ".json"
+
+
+def report_command(lesson: Lesson, student: str) -> str:
+    lab = [] if lesson.built_in else [str(lesson.path)]
+    flags = ["--student", student, "--out", _file_name(lesson, student)]
+    return shlex.join(["regtui", "report", *lab, *flags])
+
+
+def hand_in(lesson: Lesson, student: str, progress: Progress) -> str:
+    """Write the hand-in in the current folder, and say how that went. It takes the place of
+    this student's earlier one, and a file that must stay gets a numbered neighbour."""
+    handin, wanted = make_handin(lesson, student, progress), Path(_file_name(lesson, student))
+    if handin.empty:
+        return "There is nothing to hand in yet: no step has been answered."
+    free = (p for p in numbered(wanted) if not os.path.lexists(p) or not _objection(p, handin))
+    try:
+        write_handin(path := next(free), handin)
+    except InputError as error:
+        return f"No hand-in was written: {error}."
+    return f"Your hand-in is {path.resolve()}. Send that file to your instructor."
+
+
+def leave(runner: Runner) -> str:
+    """Close a lesson, and say what could not be saved. A lab's answers then go into a hand-in."""
+    lost = runner.close()
+    if not lost or runner.lesson.built_in:
+        return lost
+    return f"{lost} {hand_in(runner.lesson, runner.student, runner.store.progress)}"

@@ -8,7 +8,7 @@ from regtui.lessons.format.expressions import shortfall
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.format.schema import Step
 from regtui.lessons.grading.handin import Handin
-from regtui.lessons.play.personal import personal_seed
+from regtui.lessons.play.personal import draw_seen, drawn_seed
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage, position_of
 from regtui.lessons.play.typed import typed_numbers
@@ -72,17 +72,17 @@ class Marker:
         self._questions: dict[str, Stage] = {}
         self._challenges: dict[Hashable, float] = {}
 
-    def stage(self, step: Step, student: str) -> Stage:
+    def stage(self, step: Step, student: str, record: Record) -> Stage:
         """The step as this student met it."""
-        seed = personal_seed(self.lesson, step, student) if step.personal else None
-        return Stage(step, self.lesson.files, seed)
+        draw = draw_seen(self.lesson, step, student, record) if step.personal else None
+        return Stage(step, self.lesson.files, drawn_seed(self.lesson, student, draw))
 
     def share(self, step: Step, student: str, record: Record) -> float:
         """The share of the step's points that the record earns."""
         if not record.attempted:
             return NONE
         if step.personal:
-            return earned(self.stage(step, student), record)
+            return earned(self.stage(step, student, record), record)
         if step.kind == "challenge":
             key = (
                 step.id,
@@ -91,10 +91,10 @@ class Marker:
                 record.peeks_then,
             )
             if key not in self._challenges:
-                self._challenges[key] = earned(self.stage(step, student), record)
+                self._challenges[key] = earned(self.stage(step, student, record), record)
             return self._challenges[key]
         if step.id not in self._questions:
-            self._questions[step.id] = self.stage(step, student)
+            self._questions[step.id] = self.stage(step, student, record)
         return earned(self._questions[step.id], record)
 
     def mark(self, handin: Handin) -> tuple[dict[str, float], dict[str, str]]:
@@ -107,7 +107,10 @@ class Marker:
             except ImpossibleRecord as error:
                 shares[step.id], unjudged[step.id] = NONE, str(error)
             except InputError as error:
-                raise InputError(self.lesson.mistake(step, str(error))) from None
+                if record.draw is None:
+                    raise InputError(self.lesson.mistake(step, str(error))) from None
+                # A mended step may have no answer on the seed that this student saw.
+                shares[step.id], unjudged[step.id] = NONE, str(error)
         return shares, unjudged
 
 

@@ -46,7 +46,7 @@ def _review(marker: Marker, step: Step, student: str, record: Record) -> tuple[f
     if not record.attempted:
         return 0.0, []
     try:
-        stage = marker.stage(step, student)
+        stage = marker.stage(step, student, record)
         if (share := earned(stage, record)) == FULL:
             return share, []
         told = (_challenge if step.kind == "challenge" else _question)(stage, record)

@@ -14,15 +14,18 @@ import re
 import secrets
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
 from regtui.controls import Setting
+from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
+from regtui.lessons.play.saving import replace_atomically
 
-FORMAT = 2
+FORMAT = 3
 STATE_VARIABLE = "REGTUI_STATE_DIR"
 _LOCK_SECONDS = 2.0
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
@@ -46,6 +49,10 @@ class Record(msgspec.Struct, omit_defaults=True):
     """Whether any answer was wrong. It serves the summary; grading works it out afresh."""
     skipped: bool = False
     done: bool = False
+    draw: int | None = None
+    """In a personal step: which of the seeds that follow from their name the learner saw."""
+    version: str = ""
+    """In a lab: the version of the step that was answered."""
 
     @property
     def attempted(self) -> bool:
@@ -69,6 +76,11 @@ class Progress(msgspec.Struct):
     restarts: int = 0
     """How often answers were erased. This alone outlives them."""
     steps: dict[str, Record] = {}
+    lab: Imprint | None = None
+
+    @property
+    def has_answers(self) -> bool:
+        return any(record.attempted for record in self.steps.values())
 
     def record(self, step_id: str) -> Record:
         return self.steps.setdefault(step_id, Record())
@@ -92,31 +104,55 @@ def state_folder() -> Path:
     ).expanduser()
 
 
+def _file_stem(lesson: Lesson) -> str:
+    return lesson.id if lesson.built_in else f"lab-{lesson.id}"
+
+
 def progress_path(lesson: Lesson, student: str) -> Path:
     """Any name is safe here: only its letters are used, and a hash keeps look-alikes apart."""
-    name = lesson.id if lesson.built_in else f"lab-{lesson.id}"
     letters = re.sub(r"[^a-z0-9]+", "-", student.lower()).strip("-")[:24]
     mark = hashlib.sha256(student.encode(errors="backslashreplace")).hexdigest()[:10]
-    return state_folder() / f"{name}.{letters}-{mark}.json"
+    return state_folder() / f"{_file_stem(lesson)}.{letters}-{mark}.json"
 
 
-def replace_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
-    """Afterwards the file holds the old content or the new, never a part of either."""
-    draft = path.with_name(f".draft-{secrets.token_hex(8)}")
-    handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode)
+def _decoded(path: Path) -> Progress | None:
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(handle)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        text = path.read_text("utf-8-sig")
+        if msgspec.json.decode(text, type=_Version).format > FORMAT:
+            raise _Newer
+        return msgspec.json.decode(text, type=Progress)
+    except FileNotFoundError:
+        return None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise _Damaged from None
+
+
+def _is_for(progress: Progress, lab: Imprint | None) -> bool:
+    if lab and progress.lab:
+        return lab.is_same_lab(progress.lab)
+    # Formats 1 and 2 tell labs apart only by the ids of their steps.
+    return not lab or not progress.steps or bool(lab.steps.keys() & progress.steps.keys())
+
+
+def students_with_answers(lesson: Lesson) -> list[str]:
+    """Everyone who has saved answers to this lesson in the state folder."""
+    lab, names = imprint_of(lesson), []
+    files = state_folder().glob(f"{_file_stem(lesson)}.*.json")
+    for path in sorted(path for path in files if ".damaged-" not in path.name):
+        with contextlib.suppress(OSError, _Damaged, _Newer):
+            saved = _decoded(path)
+            if saved and saved.lesson == lesson.id and saved.has_answers and _is_for(saved, lab):
+                names.append(saved.student)
+    return names
 
 
 class Store:
     def __init__(self, lesson: Lesson, student: str) -> None:
-        self.path = progress_path(lesson, student)
+        self.path = self._first = progress_path(lesson, student)
+        """Further labs with the same id get the same name, and a number."""
+        self.lab = imprint_of(lesson)
+        self.trouble = ""
+        """Why the last save failed."""
         self.notices: list[str] = []
         """What the learner should be told, each thing once. The caller empties it."""
         self._told: set[str] = set()
@@ -133,12 +169,15 @@ class Store:
         """Apply a change and save it. If saving fails, it is tried again with the next."""
         change(self.progress)
         self._unsaved.append(change)
+        self.save()
+
+    def save(self) -> None:
         with self._noticing(), self._locked():
             # With no file to go by, what this process knows is the best there is.
             latest = self._read_or_set_aside() or self.progress
             for unsaved in self._unsaved if latest is not self.progress else ():
                 unsaved(latest)
-            latest.format = FORMAT
+            latest.format, latest.lab = FORMAT, self.lab
             replace_atomically(self.path, msgspec.json.format(msgspec.json.encode(latest)))
             self.progress, self._unsaved = latest, []
 
@@ -156,25 +195,25 @@ class Store:
         return not self._unsaved
 
     def _read(self) -> Progress | None:
-        try:
-            text = self.path.read_text("utf-8-sig")
-            if msgspec.json.decode(text, type=_Version).format > FORMAT:
-                raise _Newer
-            return msgspec.json.decode(text, type=Progress)
-        except FileNotFoundError:
-            return None
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            raise _Damaged from None
+        """Point `path` at this lab's file, or at a free name if it has none."""
+        first = self._first
+        for path in [first, *sorted(first.parent.glob(f"{first.stem}.[0-9]*.json"))]:
+            self.path = path
+            if (saved := _decoded(path)) and _is_for(saved, self.lab):
+                return saved
+        names = chain([first], (first.with_suffix(f".{number}.json") for number in count(2)))
+        self.path = next(path for path in names if not path.exists())
+        return None
 
     def _read_or_set_aside(self) -> Progress | None:
         """Only under the lock, or the file moved could be one that another terminal just saved."""
         try:
             return self._read()
         except _Damaged:
-            aside = self.path.with_suffix(f".damaged-{secrets.token_hex(4)}.json")
+            aside = self._first.with_suffix(f".damaged-{secrets.token_hex(4)}.json")
             self.path.rename(aside)
             self.notices.append(f"Your saved progress was damaged. It is set aside as {aside}.")
-            return None
+            return self._read_or_set_aside()
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
@@ -185,7 +224,7 @@ class Store:
         with contextlib.ExitStack() as held:
             try:
                 # A suspended terminal may hold the lock, and must not freeze this one.
-                lock = FileLock(self.path.with_suffix(".lock"))
+                lock = FileLock(self._first.with_suffix(".lock"))
                 held.enter_context(lock.acquire(_LOCK_SECONDS, poll_interval=0.005))
             except NotImplementedError:
                 pass  # some network homes have no locks, and saving matters more
@@ -201,11 +240,13 @@ class Store:
         try:
             yield
         except _Newer:
+            self.trouble = f"a newer regtui wrote {self.path}"
             self._tell(
                 "newer",
                 f"A newer regtui wrote {self.path}. It is left alone, so nothing is saved today.",
             )
         except OSError as error:
+            self.trouble = f"{self.path.parent}: {str(error.strerror).lower()}"
             self._tell(
                 "unwritable",
                 f"Progress cannot be saved in {self.path.parent} ({error.strerror}). "

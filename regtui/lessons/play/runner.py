@@ -11,7 +11,7 @@ from regtui.errors import InputError
 from regtui.lessons.format.lesson import Chapter, Lesson, load_lesson
 from regtui.lessons.format.schema import Step
 from regtui.lessons.play.card import Card, card, with_exercises
-from regtui.lessons.play.personal import personal_seeds, student_name
+from regtui.lessons.play.personal import drawn_seed, other_names, personal_draws, student_name
 from regtui.lessons.play.progress import Progress, Record, Store
 from regtui.lessons.play.search import solution, unlocked_settings
 from regtui.lessons.play.stage import Position, Stage, position_of
@@ -33,9 +33,11 @@ class Runner:
 
     def __init__(self, lesson: Lesson, student: str, tick: Tick = silent) -> None:
         self.lesson, self.student = lesson, student
-        self._seeds = personal_seeds(lesson, student, tick)
         self.store = Store(lesson, student)
         steps, progress = lesson.steps, self.store.progress
+        self._draws = personal_draws(lesson, student, progress.steps, tick)
+        if not progress.at and (meant := other_names(lesson, student, only_alike=True)):
+            self.store.notices.append(f"{student} has no saved answers here. {meant}")
         saved = (step for step in steps if step.id == progress.at)
         undone = (step for step in self.route if not self.record_of(step).done)
         self._enter(next(saved, None) or next(undone, steps[0]))
@@ -119,7 +121,8 @@ class Runner:
 
     def _enter(self, step: Step) -> None:
         self.step, self.hinting = step, False
-        self.stage = Stage(step, self.lesson.files, self._seeds.get(step.id))
+        seed = drawn_seed(self.lesson, self.student, self._draws.get(step.id))
+        self.stage = Stage(step, self.lesson.files, seed)
         self._set_up()
 
     def _set_up(self) -> None:
@@ -137,8 +140,25 @@ class Runner:
         self._kept = position_of(self.session).key
 
     def _change(self, change: Callable[[Record], None]) -> None:
-        step_id = self.step.id
-        self.store.update(lambda progress: change(progress.record(step_id)))
+        step_id, lab = self.step.id, self.store.lab
+
+        def stamped(progress: Progress) -> None:
+            record = progress.record(step_id)
+            if not record.attempted:
+                record.draw = self._draws.get(step_id)
+                record.version = lab.steps[step_id] if lab else ""
+            change(record)
+
+        self.store.update(stamped)
+
+    def close(self) -> str:
+        """Save what is left to save. If answers are lost all the same, say so."""
+        self.keep_position()
+        if not self.store.saved:
+            self.store.save()
+        if self.store.saved or not self.store.progress.has_answers:
+            return ""
+        return f"Your latest answers could not be saved ({self.store.trouble})."
 
     def _along(self, direction: int) -> list[Step]:
         """The route's steps after this one, or before it, nearest first."""

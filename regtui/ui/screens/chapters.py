@@ -5,6 +5,7 @@ from functools import partial
 
 from regtui.lessons.format.lesson import Chapter
 from regtui.lessons.format.schema import Step
+from regtui.lessons.grading.handin import hand_in, report_command
 from regtui.lessons.play.runner import Runner
 from regtui.lessons.revise.exam import Exam
 from regtui.practice.catalogue import exercises_of
@@ -37,6 +38,14 @@ def _revision(run: Run) -> list[Item]:
     ]
 
 
+def _hand_in(explorer: Explorer, runner: Runner) -> Item:
+    def write() -> None:
+        runner.keep_position()
+        explorer.notice = hand_in(runner.lesson, runner.student, runner.store.progress)
+
+    return Item("Write my hand-in", write, "w")
+
+
 def chapter_menu(explorer: Explorer, run: Run, show: Callable[[Menu], None]) -> Menu:
     runner, theme = explorer.walkthrough.runner, explorer.theme
     lesson, items = runner.lesson, []
@@ -55,7 +64,7 @@ def chapter_menu(explorer: Explorer, run: Run, show: Callable[[Menu], None]) -> 
         Item("Yes, erase them", partial(explorer.in_walkthrough, Runner.restart)),
     ]
     ask = partial(Menu, "Erase your answers and start again?", sure, theme)
-    items += _revision(run) if lesson.built_in else []
+    items += _revision(run) if lesson.built_in else [_hand_in(explorer, runner)]
     items.append(Item("Restart from the beginning", lambda: show(ask()), "r"))
     return Menu(f"Chapters of {lesson.title}", items, theme, start=here)
 
@@ -77,8 +86,9 @@ def ending(explorer: Explorer, runner: Runner, run: Run) -> Menu:
         f"{len(asked) - len(weak)} without a slip."
     ]
     if not lesson.built_in:
-        about.append(f"To hand in, quit and run: regtui report {lesson.path.name} --out FILE.json")
-        about.append("If you gave --student here, give the same name there.")
+        items.insert(0, _hand_in(explorer, runner))
+        about.append("Press w to write your hand-in in this folder. Or quit, and run:")
+        about.append(report_command(lesson, runner.student))
     elif runner.chapter:
         names = ", ".join(exercise.name for exercise in exercises_of(runner.chapter.id))
         about.append(f"For Python, quit and run “regtui practice work”. Take {names}.")
