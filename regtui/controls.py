@@ -203,7 +203,8 @@ Control = Number[int] | Number[float] | Choice | Listed
 
 
 def _refusal(control: Number[N] | Choice | Listed, given: Setting) -> InputError:
-    return InputError(f"{control.name} cannot be {given!r}; it must be {control.allowed}")
+    said = shortened(repr(given), 80)
+    return InputError(f"{control.name} cannot be {said}; it must be {control.allowed}")
 
 
 def label_of(control: Control) -> str:

@@ -1,6 +1,7 @@
 """What kind of terminal or pipe regtui was started on, and plain output to it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,9 +11,11 @@ from typing import TextIO
 
 from regtui.engine.progress import Tick
 from regtui.render.theme import Theme
+from regtui.spelling import shortened
 
 _NARROWEST, _WIDEST = 40, 240
 _TERMINAL = Path("/dev/tty")
+_OVERLONG = re.compile(r"(?<!\S)\S{300,}")
 _WINDOWS = sys.platform == "win32"
 
 
@@ -71,14 +74,20 @@ def text_width() -> int:
 
 def complain(message: str) -> None:
     """One line on stderr, in which no character can act on the terminal."""
+    message = _OVERLONG.sub(lambda word: shortened(word[0], 60), message)
     if sys.stderr:
         print("regtui: " + theme_for("--ascii" in sys.argv).text(message), file=sys.stderr)
+
+
+def is_watched() -> bool:
+    """Whether stderr is a terminal on which a bar can be drawn."""
+    return is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Tick]:
     """A tick that keeps a bar on stderr, if someone is watching it, and wipes it after."""
-    watched, shown = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb", ""
+    watched, shown = is_watched(), ""
     label = theme_for(ascii_only=True).text(label)[:40] if watched else label
 
     def tick(done: int, total: int) -> None:

@@ -118,7 +118,7 @@ def test_the_examples_are_copied_and_their_lab_passes(regtui, tmp_path, monkeypa
     assert (tmp_path / "orders.csv").read_bytes() == ORDERS.read_bytes()
     assert regtui("examples")[1].count("Kept") == 3
     status, out, _ = regtui("tour", "lab.toml", "--check")
-    assert status == 0 and "out of 13." in out
+    assert status == 0 and "out of 15." in out and "warning" not in out
 
 
 def test_the_examples_never_replace_a_file_that_differs(regtui, tmp_path):

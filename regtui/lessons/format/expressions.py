@@ -6,11 +6,13 @@ An expression is parsed and walked, never executed: it can read figures and do s
 from __future__ import annotations
 
 import ast
+import copy
 import math
 import operator
 import re
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -138,7 +140,9 @@ def _walk(node: ast.expr, scope: Scope) -> Any:
         case ast.UnaryOp(op, operand):
             return _OPERATORS[type(op)](_number(operand, scope))
         case ast.BinOp(left, op, right):
-            return _OPERATORS[type(op)](_number(left, scope), _number(right, scope))
+            result = _OPERATORS[type(op)](_number(left, scope), _number(right, scope))
+            float(result)  # whole numbers overflow only here, and would grow too long to print
+            return result
         case ast.BoolOp(op, operands):
             return (all if isinstance(op, ast.And) else any)(_walk(o, scope) for o in operands)
         case ast.Compare(left, ops, others):
@@ -189,6 +193,37 @@ def evaluate(source: str, scope: Scope) -> Any:
     if isinstance(value, int | float) and not abs(value) < _LARGEST:
         raise InputError(f"{source!r} is too large to be worked out")
     return value
+
+
+class _Rounder(ast.NodeTransformer):
+    """Puts in place of each figure, and of any sum that is shown whole, what a learner reads."""
+
+    def __init__(self, scope: Scope, shown: Mapping[float, float], with_sums: bool) -> None:
+        self.scope, self.shown, self.with_sums = scope, shown, with_sums
+
+    def visit(self, node: Any) -> Any:
+        called = getattr(getattr(node, "func", None), "id", "")
+        is_figure = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+        is_figure |= called in _OVER_SEEDS
+        if is_figure or (self.with_sums and isinstance(node, ast.BinOp | ast.Call)):
+            with suppress(InputError, ArithmeticError):  # a function's name, or an untaken branch
+                value = _walk(node, self.scope)
+                if isinstance(value, float) and (is_figure or value in self.shown):
+                    # One that is not on this screen was seen elsewhere, to the usual four digits.
+                    return ast.Constant(self.shown.get(value, float(f"{value:.4g}")))
+        return node if is_figure else self.generic_visit(node)
+
+
+def evaluate_rounded(
+    source: str, scope: Scope, shown: Mapping[float, float], with_sums: bool
+) -> Any:
+    """As `evaluate`, on rounded figures. `shown` gives what an exact number appears as.
+    `with_sums` also takes from the screen any part of the expression that it shows whole."""
+
+    def walk(tree: ast.expr, scope: Scope) -> Any:
+        return _walk(_Rounder(scope, shown, with_sums).visit(copy.deepcopy(tree)), scope)
+
+    return _work_out(walk, source, scope)
 
 
 def shortfall(condition: str, scope: Scope) -> float:
@@ -251,6 +286,12 @@ def _placeholder(source: str, style: str, scope: Scope) -> str:
         case ast.Attribute(owner, name):
             return _scope(owner, scope).text(_name(name))
     return spell(value)
+
+
+def filled_values(template: str, scope: Scope) -> list[tuple[object, str]]:
+    """Each value in a text, and how it is written there."""
+    found = filter(None, map(_braced, _PLACEHOLDER.finditer(template)))
+    return [(evaluate(part, scope), _placeholder(part, style, scope)) for part, style in found]
 
 
 def fill(template: str, scope: Scope) -> str:

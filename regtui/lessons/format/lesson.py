@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,12 +14,13 @@ import msgspec
 from regtui.concepts.concept import NO_FILES, Files
 from regtui.data.tables.table import DataTable, Selection
 from regtui.errors import InputError
-from regtui.lessons.format.mistakes import LessonError, convert, shape_mistakes
+from regtui.lessons.format.mistakes import LessonError, convert, format_mistakes, shape_mistakes
 from regtui.lessons.format.schema import DEFAULT_POINTS, FORMAT, ChapterFile, LessonFile, Step
+from regtui.lessons.format.toml_file import read_toml
 
 CONTENT = Path(__file__).parents[1] / "content"
 WALKTHROUGH = CONTENT / "walkthrough.toml"
-_LARGEST_FILE, _MOST_STEPS, _MOST_CHAPTERS = 1_000_000, 500, 50
+_MOST_STEPS, _MOST_CHAPTERS = 500, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,8 @@ class Lesson:
     """Tells versions of a lab apart. The walkthrough has none, as it changes with regtui."""
     data_digest: str = ""
     """Of the lab's own table or log and the roles of its columns, if it has any."""
+    own_ids: frozenset[str] = frozenset()
+    """The steps that the lab's file holds itself, and does not take from a built-in chapter."""
 
     @property
     def built_in(self) -> bool:
@@ -63,32 +65,11 @@ class Lesson:
         return f"{self.path.name}: step {step.id!r}: {fault}"
 
 
-def _toml(path: Path) -> dict[str, Any]:
-    try:
-        if not path.is_file():
-            raise InputError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
-        if path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path.name} is over 1 MB, the limit for a lab file")
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(
-            f"{path.name} is not UTF-8 text; save it as UTF-8, as TOML requires"
-        ) from None
-    except RecursionError:
-        raise InputError(f"{path.name} is nested too deeply to be a lab file") from None
-    except InputError:
-        raise
-    except ValueError as error:
-        raise InputError(f"{path.name} is not valid TOML: {error}") from None
-
-
 class _LessonReader:
     """One lesson being read. It collects every mistake, not only the first."""
 
-    def __init__(self, path: Path, own_steps: list[dict[str, Any]]) -> None:
-        self.path = path
+    def __init__(self, path: Path, own_steps: list[dict[str, Any]], version: int) -> None:
+        self.path, self.version = path, version
         self.own_ids = [step.get("id") for step in own_steps]
         # A core route of built-in steps alone would lead a student past the whole lab.
         self.has_core = not own_steps or any(step.get("core") for step in own_steps)
@@ -105,9 +86,10 @@ class _LessonReader:
             except LessonError as error:
                 self.mistakes += error.mistakes
                 continue
-            faults = shape_mistakes(step) + ["another step has this id"] * (
-                step.id in self.step_ids
-            )
+            faults = shape_mistakes(step)
+            if not faults and step.id in self.own_ids:
+                faults = format_mistakes(step, self.version)
+            faults += ["another step has this id"] * (step.id in self.step_ids)
             self.mistakes += [f"{self.path.name}: {name}: {fault}" for fault in faults]
             self.step_ids.add(step.id)
             if step.points is None and step.kind != "explain":
@@ -143,11 +125,11 @@ def _step_tables(chapter: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _built_in(name: str, where: str) -> ChapterFile:
-    names = [chapter["use"] for chapter in _toml(WALKTHROUGH)["chapter"]]
+    names = [chapter["use"] for chapter in read_toml(WALKTHROUGH)["chapter"]]
     if name not in names:
         allowed = f"the built-in chapters are {', '.join(names)}"
         raise LessonError([f"{where}: `use` cannot be {name!r}; {allowed}"])
-    return convert(_toml(CONTENT / f"{name}.toml"), ChapterFile, f"{name}.toml")
+    return convert(read_toml(CONTENT / f"{name}.toml"), ChapterFile, f"{name}.toml")
 
 
 def _beside(lab: Path, name: str) -> Path:
@@ -201,7 +183,7 @@ def _digest(said: object, head: LessonFile, lab: Path) -> str:
 def read_lesson(path: Path | None = None) -> tuple[Lesson, list[str]]:
     """The lesson without its faulty steps, and a line for each mistake."""
     source = path or WALKTHROUGH
-    raw = _toml(source)
+    raw = read_toml(source)
     if isinstance(version := raw.get("format"), int) and version > FORMAT:
         raise InputError(f"{source.name} has format {version}; this regtui reads up to {FORMAT}")
     head = convert(raw, LessonFile, source.name)
@@ -214,7 +196,7 @@ def read_lesson(path: Path | None = None) -> tuple[Lesson, list[str]]:
     if len(own_steps) > _MOST_STEPS or len(tables) > _MOST_CHAPTERS:
         limits = f"{_MOST_STEPS} steps in {_MOST_CHAPTERS} chapters"
         raise InputError(f"{source.name} is too long; a lab may have {limits}")
-    reader = _LessonReader(source, own_steps)
+    reader = _LessonReader(source, own_steps, head.format)
     read = (reader.chapter(table, place) for place, table in enumerate(tables, 1))
     chapters = [chapter for chapter in read if chapter and chapter.steps]
     if not tables:
@@ -229,7 +211,8 @@ def read_lesson(path: Path | None = None) -> tuple[Lesson, list[str]]:
     digest = _digest(raw, head, source) if path else ""
     roles = head.target, head.features, head.group, head.time
     data = _digest(roles, head, source) if head.table or head.log else ""
-    return Lesson(head.id, head.title, chapters, source, files, digest, data), reader.mistakes
+    own = frozenset(name for name in reader.step_ids if name in reader.own_ids)
+    return Lesson(head.id, head.title, chapters, source, files, digest, data, own), reader.mistakes
 
 
 def load_lesson(path: Path | None = None) -> Lesson:

@@ -98,6 +98,18 @@ def _keys_for_a_tab(step: Step) -> list[str]:
     ]
 
 
+def format_mistakes(step: Step, version: int) -> list[str]:
+    """What the step uses that is newer than the format that its lab states."""
+    third = {
+        '`kind = "write"`': step.kind == "write",
+        "`select_all`": step.select_all,
+        "a step with no `tab`": not step.tab,
+    }
+    newer = [name for name, used in third.items() if used and version < 3]
+    mend = f"the lab says format {version}; write `format = 3` at its top"
+    return [f"{name} needs format 3, but {mend}" for name in newer[:1]]
+
+
 def shape_mistakes(step: Step) -> list[str]:
     """Keys that do not go with the step's kind, or that it lacks."""
     asks = step.kind in ("predict", "quiz")

@@ -15,7 +15,7 @@ from regtui.errors import InputError
 from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.play.personal import student_name
-from regtui.lessons.play.progress import Progress, Record
+from regtui.lessons.play.progress import Progress, Record, Tally
 from regtui.lessons.play.runner import Runner
 from regtui.lessons.play.saving import replace_atomically
 from regtui.new_files import numbered
@@ -33,7 +33,7 @@ class Handin(msgspec.Struct):
     student: str
     steps: dict[str, Record]
     """Every step that the lesson had, and any that were answered before it lost them."""
-    restarts: int = 0
+    restarts: Tally = 0
     regtui: str = ""
     written: str = ""
     """When, by the student's clock, in UTC and as ISO 8601 spells it. Older formats lack it."""

@@ -7,6 +7,7 @@ from regtui.lessons.format.expressions import fill
 from regtui.lessons.play import ticks, tries
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage
+from regtui.lessons.play.typed import typed_numbers
 from regtui.practice.catalogue import exercises_of
 from regtui.scene import Cell, Role, Scene, spell
 from regtui.spelling import counted, shortened
@@ -132,8 +133,8 @@ def why(stage: Stage, given: str, tick: Tick) -> str:
     step, scope = stage.step, stage.scope(stage.revealed, tick)
     if given in step.option_ids:
         return fill(step.options[step.option_ids.index(given)].why, scope)
-    slips = (slip for slip in step.slips if stage.matches(given, slip.answer, tick))
-    return next((fill(slip.why, scope) for slip in slips), "")
+    slip = stage.number_key(tick).slip_behind(typed_numbers(given))
+    return fill(slip.why, scope) if slip else ""
 
 
 def right_answer(stage: Stage, tick: Tick) -> str:
@@ -167,12 +168,15 @@ def outcome(stage: Stage, given: str | None, tick: Tick) -> list[Cell]:
         return [(f"The answer: {answer}.", Role.MODEL)]
     if stage.is_right(given, tick):
         reason = why(stage, given, tick) if stage.step.options else ""
+        if not stage.step.options and not stage.number_key(tick).matches(given, stage.step.answer):
+            answer = f"{given} from the rounded figures; unrounded, {answer}"
         return [(f"Right: {answer}.", Role.GOOD), reason]
     if stage.step.select_all:
         share = ticks.ticked_share(stage.step, given, stage.right_options(tick))
         earned = f"Partly right, for {share:.0%} of the points" if share else "Not quite"
-        first = wrong_ticks(stage, given, tick)[:1]  # the card has no room for them all
-        return [(f"{earned}. The answer: {answer}.", Role.MODEL), *first]
+        room = 1 if stage.step.tab else None  # beside a chart, they would not all fit
+        wrong = wrong_ticks(stage, given, tick)[:room]
+        return [(f"{earned}. The answer: {answer}.", Role.MODEL), *wrong]
     said = "" if stage.step.options else f"You said {given}. "
     belief = stage.step.misconception(given)
     return [

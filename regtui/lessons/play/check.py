@@ -1,6 +1,7 @@
 """Playing a step headlessly, to prove that it can be done and that what it says is true."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from itertools import combinations, islice
 
@@ -11,15 +12,17 @@ from regtui.errors import InputError
 from regtui.lessons.format.expressions import evaluate, names_in, placeholders, shortfall
 from regtui.lessons.format.schema import Step
 from regtui.lessons.play.card import Card, card
-from regtui.lessons.play.panel import TALLEST, card_height
+from regtui.lessons.play.effort import MOST_WORK, GaveUp, limited
+from regtui.lessons.play.panel import TALLEST, TALLEST_ALONE, card_height
 from regtui.lessons.play.progress import Record
-from regtui.lessons.play.search import reachable, solution, unlocked_settings
+from regtui.lessons.play.search import MOST_POSITIONS, reachable, unlocked_settings
 from regtui.lessons.play.stage import OPEN_TEST, Position, Stage
 from regtui.lessons.play.ticks import ticked_answer
 from regtui.render.theme import Theme
+from regtui.spelling import counted
 
 
-def _ending(stage: Stage, tick: Tick) -> Position:
+def _ending(stage: Stage, tick: Tick, most_work: float) -> Position:
     """Prove that the step can be done, and return where that leaves the controls."""
     step = stage.step
     offered = [*stage.start.settings, OPEN_TEST]
@@ -29,22 +32,51 @@ def _ending(stage: Stage, tick: Tick) -> Position:
         raise InputError("at least one option must have `right = true`, and at least one be wrong")
     if step.answer is not None:
         right = repr(stage.number(step.answer, tick))
-        if any(stage.matches(right, slip.answer, tick) for slip in step.slips):
+        if any(stage.number_key(tick).matches(right, slip.answer) for slip in step.slips):
             raise InputError(f"a slip equals the right answer, {right}")
     if step.kind != "challenge":
         return stage.revealed
     if stage.solved(stage.start, tick):
         raise InputError(f"the goal {step.goal!r} is met before the learner does anything")
-    if (found := solution(stage, tick)) is None:
-        tried = list(reachable(stage))
-        nearest = min(tried, key=lambda place: shortfall(step.goal, stage.scope(place, tick)))
-        chosen = unlocked_settings(step, nearest).items()
-        where = ", ".join(f"{name} {show(value)}" for name, value in chosen) or "the start"
+    return _search(stage, tick, most_work)
+
+
+def _search(stage: Stage, tick: Tick, most_work: float) -> Position:
+    """The nearest position that meets the goal. If none is found, say how near it came."""
+    step, sparing = stage.step, limited(tick, most_work)
+    tried: list[tuple[float, Position]] = []
+    cut_short = False
+    try:
+        for place in reachable(stage):
+            sparing(len(tried), MOST_POSITIONS)
+            if stage.solved(place, sparing):
+                return place
+            tried.append((_miss(stage, place, sparing), place))
+    except GaveUp:
+        if most_work == math.inf:  # the limit was the caller's own
+            raise
+        cut_short = True
+    nearest = min(tried, key=lambda pair: pair[0])[1] if tried else stage.start
+    chosen = unlocked_settings(step, nearest).items()
+    where = ", ".join(f"{name} {show(value)}" for name, value in chosen) or "the start"
+    controls, best = ", ".join(step.controls), where + _values(step.goal, stage, nearest, tick)
+    if cut_short or len(tried) >= MOST_POSITIONS:
         raise InputError(
-            f"no setting of {', '.join(step.controls)} meets the goal {step.goal!r} "
-            f"({len(tried)} tried); at {where}{_values(step.goal, stage, nearest, tick)}"
+            f"the search gave up after {counted(len(tried), 'setting')} of {controls}, none of "
+            f"which meets the goal {step.goal!r}; at {best}; if another setting meets it, "
+            "start the step nearer to that, or unlock fewer controls"
         )
-    return found
+    raise InputError(
+        f"no setting of {controls} meets the goal {step.goal!r} ({len(tried)} tried); at {best}"
+    )
+
+
+def _miss(stage: Stage, position: Position, tick: Tick) -> float:
+    """Another scenario may lack what the goal reads."""
+    try:
+        return shortfall(stage.step.goal, stage.scope(position, tick))
+    except InputError:
+        return math.inf
 
 
 def _values(source: str, stage: Stage, position: Position, tick: Tick) -> str:
@@ -128,9 +160,9 @@ def cards(stage: Stage, ending: Position, tick: Tick) -> Iterator[Card]:
         yield card(stage, Record([given], done=True), ending, False, tick)
 
 
-def prove(stage: Stage, tick: Tick = silent) -> Position:
+def prove(stage: Stage, tick: Tick = silent, most_work: float = math.inf) -> Position:
     """Raise an InputError unless the step can be done and its facts hold. Return its ending."""
-    ending = _ending(stage, tick)
+    ending = _ending(stage, tick, most_work)
     for fact in stage.step.facts:
         if not evaluate(fact, stage.scope(ending, tick)):
             raise InputError(f"the fact {fact!r} is false{_values(fact, stage, ending, tick)}")
@@ -145,12 +177,13 @@ def step_mistake(step: Step, files: Files, tick: Tick = silent) -> str:
         stage = Stage(step, files)
         if step.personal and "seed" not in stage.start.settings:
             raise InputError("a personal step needs a scenario that has a seed")
-        ending = prove(stage, tick)
+        # A goal over many seeds is still tried at a few settings.
+        ending = prove(stage, tick, MOST_WORK * max((step.then.seeds or step.seeds) / 5, 1))
         _require_names(stage, ending, tick)
         for shown in cards(stage, ending, tick):
             height = max(card_height(shown, 79, theme) for theme in (Theme.FULL, Theme.ASCII))
-            if height > TALLEST:
-                raise InputError(f"it takes {height} lines at 80 columns, and {TALLEST} fit")
+            if height > (room := TALLEST if step.tab else TALLEST_ALONE):
+                raise InputError(f"it takes {height} lines at 80 columns, and {room} fit")
     except InputError as error:
         return str(error)
     return ""

@@ -16,6 +16,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain, count
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import platformdirs
@@ -30,19 +31,22 @@ STATE_VARIABLE = "REGTUI_STATE_DIR"
 _LOCK_SECONDS = 2.0
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
+Tally = Annotated[int, msgspec.Meta(ge=-(10**9), le=10**9)]
+"""JSON allows whole numbers that are too long to print or to do sums with."""
+
 
 class Record(msgspec.Struct, omit_defaults=True):
     """What a learner did on one step."""
 
     answers: list[str] = []
-    """Each attempt, in order: an option's id, or a number as it was typed."""
+    """Each attempt, in order: an option's id, the ticked ids, a number as typed, or a text."""
     settings: dict[str, Setting] = {}
     """A challenge's unlocked controls, as they were left or when they last met the goal."""
     tries: list[dict[str, Setting]] = []
     """Those controls at each Enter, where the score is hidden until then."""
     test_open: bool = False
-    peeks: int = 0
-    peeks_then: int = 0
+    peeks: Tally = 0
+    peeks_then: Tally = 0
     """The peeks that had been taken when `settings` were saved."""
     hinted: bool = False
     missed: bool = False
@@ -73,7 +77,7 @@ class Progress(msgspec.Struct):
     questions: list[str] = []
     """In the exam: the ids of this sitting's questions."""
     finished: bool = False
-    restarts: int = 0
+    restarts: Tally = 0
     """How often answers were erased. This alone outlives them."""
     steps: dict[str, Record] = {}
     lab: Imprint | None = None

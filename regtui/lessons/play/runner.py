@@ -31,6 +31,8 @@ class Runner:
     stage: Stage
     session: Session
     hinting: bool
+    draft: str | None = None
+    """A written answer that is being typed. It is saved with the position."""
 
     def __init__(self, lesson: Lesson, student: str, tick: Tick = silent) -> None:
         self.lesson, self.student = lesson, student
@@ -326,6 +328,9 @@ class Runner:
 
     def keep_position(self) -> None:
         """Save keys whose card was never shown, as when quitting right after them."""
+        if self.draft is not None:
+            draft, self.draft = self.draft, None
+            self._write(draft.strip()[:LONGEST_TEXT])
         if self.step.controls:
             self._save_position(solved=False)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from regtui.concepts import luck
@@ -16,8 +17,8 @@ from regtui.errors import InputError
 from regtui.lessons.format.expressions import Scope, evaluate, first_unmet, names_in
 from regtui.lessons.format.schema import Step
 from regtui.lessons.play.no_tab import EmptySession
+from regtui.lessons.play.number_key import Answer, NumberKey
 from regtui.lessons.play.ticks import chosen_ids
-from regtui.lessons.play.typed import typed_numbers
 from regtui.scene import Figure, Scene, Verdict, View
 from regtui.session import Session
 
@@ -185,19 +186,12 @@ class Stage:
             if (evaluate(option.right, scope) if isinstance(option.right, str) else option.right)
         ]
 
-    def number(self, answer: str | float | None, tick: Tick) -> float:
-        """The value of the step's `answer`, or of a slip's."""
-        value = evaluate(str(answer), self.scope(self.revealed, tick))
-        if not isinstance(value, int | float) or isinstance(value, bool):
-            raise InputError(f"the answer {answer!r} is {value!r}, which is not a number")
-        return value
+    def number_key(self, tick: Tick) -> NumberKey:
+        opening, ending = self.scope(self.start, tick), self.scope(self.revealed, tick)
+        return NumberKey(self.step, opening, ending, partial(self.figures, self.start, tick))
 
-    def matches(self, given: str, answer: str | float | None, tick: Tick) -> bool:
-        """Whether a typed number is close enough. A quiz's whole answer is, by default, exact."""
-        step, wanted = self.step, self.number(answer, tick)
-        exact = isinstance(wanted, int) and step.kind == "quiz" and step.tolerance is None
-        tolerance = 0 if exact else step.margin
-        return any(abs(n - wanted) <= tolerance * abs(wanted) + 1e-9 for n in typed_numbers(given))
+    def number(self, answer: Answer, tick: Tick) -> float:
+        return self.number_key(tick).exact(answer)
 
     def is_right(self, given: str, tick: Tick) -> bool:
         """Judge an option's id, the ids that were ticked, or a typed number."""
@@ -205,7 +199,7 @@ class Stage:
             return {*chosen_ids(self.step, given)} == {*self.right_options(tick)}
         if self.step.options:
             return given in self.right_options(tick)
-        return self.matches(given, self.step.answer, tick)
+        return self.number_key(tick).accepts(given)
 
 
 def _with_features(files: Files, names: Sequence[str] | None) -> Files:

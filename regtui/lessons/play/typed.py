@@ -12,6 +12,12 @@ LONGEST_NUMBER = 60
 _SIGNS = str.maketrans("x×·÷−–", "***/--")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _RAISED = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_UNIT = re.compile(
+    r"(?:times|x|×|km|m|(?:min|minute|point|row|epoch|step|iteration|round|seed)s?)\.?\s*$"
+    r"|^\s*(?:epoch|step|iteration|round|degree)(?=\s)",
+    re.IGNORECASE,
+)
+_PERCENTAGE = re.compile(r"([\d.]+(?:[eE][-+]?\d+)?) ?%")
 _SUM = re.compile(r"[0-9.eE+\-*/() ]+")
 _NUMERAL = re.compile(r"[\d.,]+")
 _SPACED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([\s'’]\d{3})+(?!\d)")
@@ -44,14 +50,23 @@ def readings(text: str) -> list[str]:
     return [spelling for spelling in spellings if typed_numbers(spelling)]
 
 
+def reading_in_words(spelling: str, text: str) -> str:
+    """What sets one of a text's two `readings` apart."""
+    thousands = spelling == text.strip().replace(",", "")
+    return "the comma marks thousands" if thousands else "the comma is a decimal point"
+
+
 def typed_numbers(text: str) -> set[float]:
     """All that a saved number or sum can mean: 1,250 is 1.25 or 1250, and 79% is 79 or 0.79."""
     if len(text) > LONGEST_NUMBER:
         return set()
-    bare = _SPACED.sub(lambda found: re.sub(r"\D", "", found[0]), text.rstrip().removesuffix("%"))
-    spellings = {_comma_as_point(bare), _THOUSANDS.sub("", bare)}
-    values = {value for value in map(_value, spellings) if value is not None}
-    return values | {value / 100 for value in values if text.rstrip().endswith("%")}
+    bare = _SPACED.sub(lambda found: re.sub(r"\D", "", found[0]), _UNIT.sub("", text)).strip()
+    spellings: list[str] = []
+    for spelling in (_comma_as_point(bare), _THOUSANDS.sub("", bare)):
+        if spelling.endswith("%") and spelling.count("%") == 1:  # it may be for the whole sum
+            spellings += [spelling[:-1], f"({spelling[:-1]})/100"]
+        spellings += [_PERCENTAGE.sub(r"\1", spelling), _PERCENTAGE.sub(r"(\1/100)", spelling)]
+    return {value for value in map(_value, spellings) if value is not None}
 
 
 def _comma_as_point(text: str) -> str:
