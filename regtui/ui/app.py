@@ -70,6 +70,8 @@ class Regtui(ThemedApp):
             if patience := screen.patience_for(event.key):
                 await self._scene_meant_by(event, patience)
             explorer.told_not_yet &= event.key == "enter"
+        if (card := explorer.card) and card.wants_text and not explorer.lesson.offered_box:
+            self._show()  # keys that were typed ahead are meant for its box
         if isinstance(event, events.Key | events.MouseDown):
             explorer.notice = ""
 
@@ -146,9 +148,10 @@ class Regtui(ThemedApp):
         self._timer = asyncio.get_running_loop().call_later(seconds, self.call_later, callback)
 
     def _screen_for(self, tab: str) -> ConceptScreen:
-        if not self.is_screen_installed(tab):
-            self.install_screen(ConceptScreen(tab, self.explorer, self.worker), tab)
-        return self.get_screen(tab, ConceptScreen)
+        name = tab or "no tab"
+        if not self.is_screen_installed(name):
+            self.install_screen(ConceptScreen(tab, self.explorer, self.worker), name)
+        return self.get_screen(name, ConceptScreen)
 
     def _show(self) -> None:
         explorer = self.explorer
@@ -167,6 +170,7 @@ class Regtui(ThemedApp):
             self.switch_screen(wanted)
         if wanted in self.screen_stack:
             wanted.redraw()
+            wanted.offer_box()
         if not explorer.working and not explorer.playing:
             self._after(_PAUSE_SECONDS, self._look_ahead)
 

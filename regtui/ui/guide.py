@@ -6,6 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from regtui.engine.progress import Tick
+from regtui.render.lines import TITLE, cut, plain
+from regtui.render.theme import Theme
 
 if TYPE_CHECKING:  # the lessons are loaded only when one is opened
     from regtui.lessons.play.card import Card
@@ -24,6 +26,9 @@ class Guide:
         self.card: Card | None = None
         """This step's latest card, which stays up while the next is worked out."""
         self.cursor, self.typed = 0, ""
+        self.ticked: set[int] = set()
+        """In a select-all question: the places of the options that are ticked."""
+        self.offered_box = False
         self.judging: Judging | None = None
         """An answer or a try that is still to be judged."""
 
@@ -40,6 +45,13 @@ class Guide:
             self.card = result
             self.runner.observe(result)
 
+    def heading(self, room: int, theme: Theme) -> str:
+        """A long title gives way to the step's place and points."""
+        runner = self.runner
+        rest = runner.heading.removeprefix(runner.title)
+        title = cut([(theme.text(runner.title), TITLE)], max(room - len(rest), 12), theme)
+        return plain([title]) + rest
+
     def take_notices(self) -> str:
         notices = self.runner.store.notices
         told = " ".join(notices)
@@ -48,6 +60,15 @@ class Guide:
 
     def point(self, direction: int) -> None:
         self.cursor = (self.cursor + direction) % len(self.runner.step.options)
+
+    def tick(self) -> None:
+        """Tick the option at the cursor, or untick it."""
+        self.ticked ^= {self.cursor}
+
+    @property
+    def spelling(self) -> bool:
+        """Whether a word, such as a unit, is being typed after a number. Letters then type."""
+        return self.typed[-1:].isalpha() or self.typed.endswith(" ")
 
     def type(self, key: str) -> None:
         """Digits are typed or, on a keyboard without them, dialled with the arrows."""

@@ -48,6 +48,8 @@ class LookAhead:
             self._glance(work, lambda scene: views.rehearse_change(scene.views if scene else []))
 
     def next_tab(self, views: Views, mount: Callable[[str], None]) -> None:
+        if self._explorer.guide:
+            return
         self._ready.add(self._explorer.session.tab)
         tab = tab_after(self._explorer.session.tab)
 
@@ -59,7 +61,7 @@ class LookAhead:
             gc.collect()
             gc.freeze()
 
-        if tab not in self._ready and not self._explorer.guide:
+        if tab not in self._ready:
             mount(tab)
             self._glance(lambda tick: _opening_scene(tab, tick), finish)
 

@@ -18,6 +18,7 @@ from regtui.ui.internals import DiffingApp, key_for
 _ROUNDS = 3
 """A key, the message that its widget sends, and the callback that this leads to."""
 _CLOSED_SECONDS = 1.0
+_LONGEST_LINE = 200
 
 
 class TypeAheadApp(DiffingApp):
@@ -55,8 +56,13 @@ class TypeAheadApp(DiffingApp):
         try:
             while self._typed and self.return_code is None:
                 event = self._next_event()
-                await self.before_input(event)
                 screen = self.screen
+                await self.before_input(event)
+                if self.screen is not screen and self.screen.is_modal:
+                    await self._caught_up()
+                screen = self.screen
+                if isinstance(event, events.Paste) and not getattr(screen, "TAKES_PROSE", False):
+                    event.text = event.text.replace("\n", "")[:_LONGEST_LINE]
                 await super().on_event(event)
                 if event.is_forwarded or screen.is_modal or self.screen is not screen:
                     await self._caught_up()

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.screen import Screen
 
 from regtui.concepts.tabs import tab_after
 from regtui.controls import Choice, label_of
@@ -14,11 +13,11 @@ from regtui.errors import InputError
 from regtui.new_files import unused_path
 from regtui.scene import Scene
 from regtui.ui import grip, player
-from regtui.ui.explorer import Explorer
 from regtui.ui.screens import bindings
 from regtui.ui.screens.dialog import Item
+from regtui.ui.screens.lesson_actions import LessonActions
 from regtui.ui.widgets.views import views_on_show
-from regtui.ui.worker import QUICK_SECONDS, Worker
+from regtui.ui.worker import QUICK_SECONDS
 
 _PATIENT_SECONDS = 2.0
 _READ_THE_SCENE = ("enter", "o", "v", "V", "w", "e", "m", "f", "F")
@@ -27,13 +26,9 @@ _MOVES = ("left", "right", "up", "down", "plus", "minus", "equals_sign", "u", "c
 _LAST_IN_MENU = ("skip", "back", "chapters", "explore", "help", "app.quit")
 
 
-class ConceptActions(Screen[None], inherit_bindings=False):
+class ConceptActions(LessonActions, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings.BINDINGS]
     AUTO_FOCUS = ""
-
-    def __init__(self, explorer: Explorer, worker: Worker) -> None:
-        super().__init__()
-        self.explorer, self.worker = explorer, worker
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bindings.works(self.explorer, action, parameters)
@@ -43,11 +38,18 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         event.stop()
         explorer, card = self.explorer, self.explorer.card
         # Were a sign or a letter dropped, the digits on both sides of it would run together.
-        typing = card and card.wants_number and (explorer.lesson.typed or event.character == "(")
+        opens = event.character in ("(", "+", "−")
+        typing = card and card.wants_number and (explorer.lesson.typed or opens)
         if typing and event.is_printable and event.character:
             explorer.lesson.type(event.character)
+        elif typing and event.key == "escape":
+            explorer.lesson.typed = ""
         else:
             explorer.notice = bindings.why_not(explorer, event.key)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if (card := self.explorer.card) and card.wants_number:
+            self.explorer.lesson.type(event.text.strip())
 
     def patience_for(self, key: str) -> float:
         """How many seconds this key may wait for a scene that is still being built."""
@@ -62,13 +64,6 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         else:
             waits = key in _READ_THE_SCENE or (moves and explorer.session.awaits_ranges)
         return _PATIENT_SECONDS if waits else 0
-
-    def _open(self, dialog: Screen[None]) -> None:
-        self.app.push_screen(dialog)
-
-    def _run(self, action: str) -> None:
-        """Run an action for a dialog, once that has closed."""
-        self.app.call_later(getattr(self, f"action_{action}"))
 
     def _actions(self) -> list[Item]:
         active = {active.binding.action for active in self.active_bindings.values()}
@@ -226,7 +221,9 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         self.explorer.changed()
 
     def action_switch_tab(self, direction: int) -> None:
-        self.explorer.go_to_tab(tab_after(self.explorer.session.tab, direction))
+        explorer = self.explorer
+        here = explorer.session.tab
+        explorer.go_to_tab(tab_after(here, direction) if here else explorer.free.tab)
 
     def action_next_tab(self) -> None:
         self.action_switch_tab(1)
@@ -248,57 +245,3 @@ class ConceptActions(Screen[None], inherit_bindings=False):
         self.explorer.switch_walkthrough()
 
     action_explore = action_tour
-
-    def action_point(self, direction: int) -> None:
-        self.explorer.lesson.point(direction)
-
-    def action_point_at(self, place: int) -> None:
-        self.explorer.lesson.cursor = place
-
-    def action_dial(self, key: str) -> None:
-        self.explorer.lesson.type(key)
-
-    def action_answer(self) -> None:
-        from regtui.lessons.play.typed import typed_numbers
-
-        guide = self.explorer.lesson
-        if options := guide.runner.step.option_ids:
-            self.explorer.judge(guide.runner.answer_job(options[guide.cursor]))
-        elif not typed_numbers(guide.typed):
-            self.explorer.notice = f"{guide.typed} is not a number or a sum. Backspace deletes."
-        else:
-            self.explorer.judge(guide.runner.answer_job(guide.typed))
-
-    def action_not_yet(self) -> None:
-        explorer = self.explorer
-        if card := explorer.card:
-            why = "type a number first" if card.wants_number else "the goal is not met"
-            why = "change something first" if explorer.lesson.runner.step.tries else why
-            explorer.notice = f"Not yet: {why}. Enter again offers a hint, or a way on."
-        explorer.told_not_yet = not explorer.working
-
-    def action_next_step(self) -> None:
-        from regtui.ui.screens.chapters import ending
-
-        explorer, runner = self.explorer, self.explorer.lesson.runner
-        if runner.next():
-            explorer.move()
-        else:
-            self._open(ending(explorer, runner, self._run))
-
-    action_skip = action_go_on = action_next_step
-
-    def action_back(self) -> None:
-        if self.explorer.lesson.runner.back():
-            self.explorer.move()
-        else:
-            self.explorer.notice = "This is the first step."
-
-    def action_hint(self) -> None:
-        self.explorer.lesson.runner.hint()
-        self.explorer.changed()
-
-    def action_chapters(self) -> None:
-        from regtui.ui.screens.chapters import chapter_menu
-
-        self._open(chapter_menu(self.explorer, self._run, self._open))

@@ -23,6 +23,7 @@ CONTROL_KEYS = {
 DIGITS = "0123456789"
 _DIALS = {"full_stop": ".", "comma": ",", "minus": "-", "backspace": "left"}
 _DIALS |= {key: key for key in ("up", "down", "left", "right", *DIGITS)}
+_NEED_A_TAB = ("explain", "luck", "freeze", "write_svg")
 
 
 def _key(keys: str, action: str, footer: str = "", help: str = "", shown: str = "") -> Binding:
@@ -37,11 +38,15 @@ BINDINGS = [
     _key("enter", "run_again", "run", shown="Enter"),
     _key("down", "point(1)", "choose", shown="↑↓"),
     _key("up", "point(-1)"),
+    _key("space", "tick", "tick", shown="Space"),
+    _key("left,right", "tick"),
     *(_key(digit, f"point_at({int(digit) - 1})") for digit in "123456"),
     *(_key(key, f"dial('{typed}')") for key, typed in _DIALS.items()),
     _key("enter", "answer", "answer", shown="Enter"),
     _key("enter", "try", "check", shown="Enter"),
     _key("enter", "go_on", "next", shown="Enter"),
+    _key("enter", "write", "write", shown="Enter"),
+    _key("e", "rewrite", "edit"),
     _key("enter", "not_yet"),
     _key("right", "nudge(1, 0)", "move", shown="←↑↓→"),
     _key("left", "nudge(-1, 0)"),
@@ -142,7 +147,15 @@ def works(explorer: Explorer, action: str, parameters: tuple[object, ...]) -> bo
         guide and guide.runner.step.kind != "explain" and not (card and card.complete)
     )
     has_scene = not step_is_open and (explorer.current or explorer.working or explorer.stale)
+    if guide and guide.spelling and action not in ("dial", "answer"):
+        return False
+    if guide and not guide.runner.step.tab and action in _NEED_A_TAB:
+        return False
     match action:
+        case "tick":
+            return bool(card and card.select_all)
+        case "write" | "rewrite":
+            return bool(card and card.wants_text and card.complete == (action == "rewrite"))
         case "cancel":
             return explorer.working
         case "confirm":
@@ -227,6 +240,8 @@ def why_not(explorer: Explorer, key: str) -> str:
     if key.lower() in CONTROL_KEYS:
         return _why_no_control(explorer, key.lower())
     match key:
+        case "e" | "m" | "f" | "w" if not explorer.session.tab:
+            return "This step has no charts. t explores freely."
         case "x":
             return "Nothing is running."
         case "h" if explorer.guide:

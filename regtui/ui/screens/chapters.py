@@ -81,10 +81,15 @@ def ending(explorer: Explorer, runner: Runner, run: Run) -> Menu:
             items.append(
                 Item(f"Revisit {chapter.title} ({len(steps)} missed)", go, note=chapter.point)
             )
+    judged = [step for step in asked if step.kind != "write"]
     about = [
-        f"Of {counted(len(asked), 'question or goal', 'questions and goals')}, you got "
-        f"{len(asked) - len(weak)} without a slip."
-    ]
+        f"Of {counted(len(judged), 'question or goal', 'questions and goals')}, you got "
+        f"{sum(step not in weak for step in judged)} without a slip."
+    ] * bool(judged)
+    if written := [step for step in asked if step.kind == "write"]:
+        given = sum(step not in weak for step in written)
+        answers = counted(len(written), "written answer")
+        about.append(f"You gave {given} of {answers}, for your instructor to mark.")
     if not lesson.built_in:
         items.insert(0, _hand_in(explorer, runner))
         about.append("Press w to write your hand-in in this folder. Or quit, and run:")

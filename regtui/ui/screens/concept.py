@@ -9,7 +9,7 @@ from regtui.ui.explorer import Explorer
 from regtui.ui.screens.actions import ConceptActions
 from regtui.ui.widgets.controls import ControlPanel, ControlRow
 from regtui.ui.widgets.footer import KeyFooter
-from regtui.ui.widgets.lesson_card import LessonCard, LessonPanel
+from regtui.ui.widgets.lesson_card import LessonCard, LessonPage, LessonPanel
 from regtui.ui.widgets.lines import ExplorerLines, Lines
 from regtui.ui.widgets.notice import Notice
 from regtui.ui.widgets.readout import Readout, ResultPanel, StepResult
@@ -38,6 +38,8 @@ class ConceptScreen(ConceptActions):
             ResultPanel(explorer),
             StepResult(explorer),
         ]
+        self._page = [] if tab else [LessonPage(explorer)]
+        """A step with no tab has this in place of all the rest."""
         self._notice = Notice(explorer)
         self._shape: set[str] | None = None
         self._size_drawn = self.app.size
@@ -45,6 +47,7 @@ class ConceptScreen(ConceptActions):
 
     def compose(self) -> ComposeResult:
         yield TabBar(self.tab, self.explorer)
+        yield from self._page
         with Container(id="body"):
             yield self.views
             yield Container(*self._rows, *self._column, id="desk")
@@ -68,6 +71,7 @@ class ConceptScreen(ConceptActions):
             "-tiny": not self._fits(_SMALLEST),
             "-wide": self._fits(_WIDE),
             "-tall": self._fits(_TALL),
+            "-words": not self.tab,
             "-lesson": self.explorer.guide is not None,
         }
         shape = {name for name, on in classes.items() if on}
@@ -85,7 +89,7 @@ class ConceptScreen(ConceptActions):
         resized, self._size_drawn = self._arrange(), self.app.size
         at_once = MOST_AT_ONCE if self._fits(_TALL) else 2 if self._fits((_TALL[0], 0)) else 1
         self.views.show(views_on_show(self.explorer), at_once, resized)
-        for widget in (*self._rows, *self._column):
+        for widget in (*self._rows, *self._column, *self._page):
             widget.forget() if resized else widget.redraw()
         self._notice.display = bool(self.explorer.notice)
         self._notice.redraw()

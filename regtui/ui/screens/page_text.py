@@ -38,6 +38,8 @@ def _values(control: Control) -> str:
 
 def help_text(session: Session, grabbing: bool, width: int, theme: Theme) -> list[Line]:
     lines = [line for key, text in key_table(grabbing) for line in _entry(key, text, width, theme)]
+    if not session.tab:
+        return lines
     heading = f"{TABS[session.tab]} tab. {session.concept.summary}"
     lines += [[], *wrapped((heading, Role.MODEL), width, theme)]
     for control in session.controls:

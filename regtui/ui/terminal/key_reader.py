@@ -15,7 +15,9 @@ from regtui.ui.internals import SEQUENCES, MouseReports, key_for
 _ESCAPE = b"\x1b"
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _GIVE_UP_SECONDS, _PASTE_SECONDS = 2.0, 0.3
-_LONGEST_PASTE = 200
+_LONGEST_PASTE = 16_000
+"""In bytes: more than a written answer may hold, in any script."""
+_GLANCE = 200
 
 _UNFINISHED = re.compile(
     rb"\x1b(\[M.{0,2}|\[\[|(?!\[\d+\$)[\[O][0-?]*[ -/]*"
@@ -50,7 +52,7 @@ class KeyReader:
     def feed(self, data: bytes, now: float) -> list[Message]:
         """The events that these bytes complete. `now` is the time in seconds."""
         self._give_up_waiting(data, now)
-        prose = len(data) > 8 and b" " in data and _PROSE.fullmatch(data[:_LONGEST_PASTE])
+        prose = len(data) > 8 and b" " in data and _PROSE.fullmatch(data[:_GLANCE])
         if prose and self._pasted is None:
             return [_paste(data)]
         found: list[Message] = []
@@ -125,4 +127,5 @@ class KeyReader:
 
 def _paste(data: bytes) -> events.Paste:
     text = data[:_LONGEST_PASTE].decode(errors="ignore")
-    return events.Paste("".join(c for c in text if is_printable(c)))
+    text = re.sub(r"[^\S\n]", " ", re.sub(r"\r\n?", "\n", text))
+    return events.Paste("".join(c for c in text if is_printable(c) or c == "\n"))

@@ -11,7 +11,9 @@ from regtui.scene import Role
 from regtui.ui.guide import Guide
 from regtui.ui.widgets.lines import ExplorerLines, Target
 
-_TRACK = 8
+_TRACK, _PROSE_WIDTH = 8, 72
+_BESIDE_HEADING = 26
+"""The cells that a heading leaves to the track, and to words such as "one guess"."""
 _ROWS_AROUND = 4
 """The rows that a card must leave to the tab bar, the controls, the figures and the footer."""
 
@@ -25,22 +27,47 @@ class _CardLines(ExplorerLines):
             return []
         lines: list[Line] = []
         for option, part in card_parts(
-            guide.card, width, self.explorer.theme, guide.cursor, guide.typed
+            guide.card, width, self.explorer.theme, guide.cursor, guide.typed, guide.ticked
         ):
             lines += [[]] if spaced and lines else []
             for row in range(len(part)) if option is not None else ():
                 choose = partial(self._clicked, guide, guide.card, option or 0)
-                self.targets.append(Target(top + len(lines) + row, range(width + 2), choose))
+                self.targets.append(
+                    Target(top + len(lines) + row, range(self.app.size.width), choose)
+                )
             lines += part
         return lines
 
     def _clicked(self, guide: Guide, card: object, option: int) -> None:
-        """One click points at an answer, and a second gives it."""
+        """One click points at an answer, and a second gives it. Where any number of options may
+        be chosen, a click ticks one."""
         if card is not self.explorer.card:  # keys typed ahead have moved on
             return
-        if guide.cursor == option:
+        again, guide.cursor = guide.cursor == option, option
+        if guide.runner.step.select_all:
+            guide.tick()
+        elif again:
             self.app.call_later(self.screen.run_action, "answer")
-        guide.cursor = option
+
+    def top_rule(self, guide: Guide, width: int) -> Line:
+        runner, theme = guide.runner, self.explorer.theme
+        chapter = runner.lesson.chapter_of(runner.step).title
+        heading: Line = [(guide.heading(width - _BESIDE_HEADING, theme) + " ", TITLE)]
+        heading += self.track(guide, _TRACK)
+        named: Line = [*heading, (f" {theme.text(chapter)}", Role.PLAIN)]
+        # A lab's heading is longer, so there the chapter's title gives way to the settings.
+        taken = width_of(named if runner.lesson.built_in else heading)
+        settings = self.locked(guide, width - taken - 6)
+        crowded = settings and width_of(named) + width_of(settings) > width - 6
+        return rule(
+            heading if crowded or chapter == runner.title else named, settings, width, theme
+        )
+
+    def too_tall(self, lines: list[Line], room: int, width: int) -> list[Line]:
+        """The last of the lines, which hold the question, under a word on the rest."""
+        advice = cut([(" Enlarge the window to read it all.", ACCENT)], width, self.explorer.theme)
+        self.targets = []
+        return [advice, *lines[len(lines) + 1 - room :]]
 
     def track(self, guide: Guide, cells: int) -> Line:
         here, total = guide.runner.place
@@ -69,16 +96,31 @@ class LessonCard(_CardLines):
     def draw(self, width: int, height: int) -> list[Line]:
         if (guide := self.explorer.guide) is None:
             return []
-        runner, theme = guide.runner, self.explorer.theme
-        chapter = theme.text(runner.lesson.chapter_of(runner.step).title)
-        heading: Line = [(guide.runner.heading + " ", TITLE), *self.track(guide, _TRACK)]
-        heading.append((f" {chapter}", Role.PLAIN))
-        settings = self.locked(guide, width - width_of(heading) - 6)
         lines = indented(self.words(guide, width - 1, top=1))
         if len(lines) >= (room := self.app.size.height - _ROWS_AROUND):
-            advice = cut([(" Enlarge the window to read it all.", ACCENT)], width, theme)
-            lines, self.targets = [advice, *lines[len(lines) + 2 - room :]], []
-        return [rule(heading, settings, width, theme), *lines]
+            lines = self.too_tall(lines, room - 1, width)
+        return [self.top_rule(guide, width), *lines]
+
+
+class LessonPage(_CardLines):
+    """A step with no tab: its words alone, in a column that is easy to read."""
+
+    FILLS = True
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if (guide := self.explorer.guide) is None:
+            return []
+        roomy = min(width - 6, _PROSE_WIDTH)
+        for inside, spaced in ((roomy, True), (roomy, False), (width - 1, False)):
+            self.targets, above = [], (1 + height // 12 if spaced else 0)
+            words = self.words(guide, inside, 1 + above, spaced)
+            if above + len(words) < height - spaced:
+                break
+        else:
+            words = self.too_tall(words, height - 1, inside)
+        margin = " " * ((width - inside + 1) // 2), Role.PLAIN
+        lines = [*padded([], above), *([margin, *line] for line in words)]
+        return padded([self.top_rule(guide, width), *lines], height)
 
 
 class LessonPanel(_CardLines):
@@ -115,4 +157,4 @@ class LessonPanel(_CardLines):
         if len(body) + len(outline) < height - 3 and len(outline) > 1:
             body = padded(body, height - 2 - len(outline)) + outline
         body = padded(body, height - 2)
-        return framed(guide.runner.heading, body, width, theme, foot=foot)[:height]
+        return framed(guide.heading(width - 4, theme), body, width, theme, foot=foot)[:height]

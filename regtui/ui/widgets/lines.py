@@ -78,7 +78,8 @@ class Lines(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         (width, height), inks = self.outer_size, Inks.of(self.app)
-        covered = self.screen is not self.app.screen
+        top = self.app.screen
+        covered = self.screen is not top and not getattr(top, "TAKES_PROSE", False)
         if covered != self._covered:
             self._strips, self._covered = {}, covered
         ink = inks.faded if covered else inks.ink

@@ -16,7 +16,8 @@ class TabBar(ExplorerLines):
 
     def draw(self, width: int, height: int) -> list[Line]:
         names, theme = list(TABS), self.explorer.theme
-        sizes, here = [len(title) + 2 for title in TABS.values()], names.index(self.tab)
+        sizes = [len(title) + 2 for title in TABS.values()]
+        here = names.index(self.tab) if self.tab else 0
         first, end = 0, len(names)
         while first < here and sum(sizes[first : here + 2]) > width - 2:
             first += 1
