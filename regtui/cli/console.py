@@ -74,7 +74,7 @@ def text_width() -> int:
 
 def complain(message: str) -> None:
     """One line on stderr, in which no character can act on the terminal."""
-    message = _OVERLONG.sub(lambda word: shortened(word[0], 60), message)
+    message = _OVERLONG.sub(lambda word: shortened(word[0], 60) + word[0][-2:], message)
     if sys.stderr:
         print("regtui: " + theme_for("--ascii" in sys.argv).text(message), file=sys.stderr)
 
