@@ -15,7 +15,6 @@ STORY = '[[chapter]]\nuse = "story"\n'
         ("hint =", "hnit =", "step 'cost': unknown key `hnit`", "hint, then"),
         ("points = 4", 'points = "4"', "step 'tame': `points`", "a number from 0 to 1000"),
         ('kind = "quiz"', 'kind = "ask"', "step 'cost': `kind`", "predict"),
-        ('tab = "knn"\n', "", "step 'zero': `tab` is missing", "text in quotes"),
         ("right = true", "correct = true", "step 'zero': option 3", "text, why, right, id"),
         ("right = true", 'right = "true"', "step 'zero'", "without quotes"),
         ('controls = ["lambda"]', "", "step 'tame'", "`controls` that it unlocks"),
@@ -44,7 +43,8 @@ STORY = '[[chapter]]\nuse = "story"\n'
         ('id = "cost"', 'id = "cost"\ntries = 2', "step 'cost'", "only a challenge"),
         ('id = "once"', 'id = "once"\ntries = 2', "step 'once'", "`open-test`"),
         ('id = "tame"', 'id = "tame"\ntries = 6', "step 'tame'", "from 0 to 5"),
-        ("format = 1", "format = 3", "format 3", "up to 2"),
+        ("format = 1", "format = 4", "format 4", "up to 3"),
+        ('tab = "fit"\n', "", "`tab` is missing", "needed for"),
     ],
 )
 def test_a_mistake_is_named_with_its_place_and_what_is_allowed(
@@ -118,7 +118,7 @@ def test_the_examples_are_copied_and_their_lab_passes(regtui, tmp_path, monkeypa
     assert (tmp_path / "orders.csv").read_bytes() == ORDERS.read_bytes()
     assert regtui("examples")[1].count("Kept") == 3
     status, out, _ = regtui("tour", "lab.toml", "--check")
-    assert status == 0 and "out of 13." in out
+    assert status == 0 and "out of 15." in out and "warning" not in out
 
 
 def test_the_examples_never_replace_a_file_that_differs(regtui, tmp_path):

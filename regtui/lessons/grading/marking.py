@@ -8,9 +8,10 @@ from regtui.lessons.format.expressions import shortfall
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.format.schema import Step
 from regtui.lessons.grading.handin import Handin
-from regtui.lessons.play.personal import personal_seed
+from regtui.lessons.play.personal import draw_seen, drawn_seed
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.stage import Position, Stage, position_of
+from regtui.lessons.play.ticks import chosen_ids, ticked_share
 from regtui.lessons.play.typed import typed_numbers
 
 FULL, HALF, NONE = 1.0, 0.5, 0.0
@@ -35,6 +36,14 @@ def question_share(stage: Stage, record: Record) -> float:
         if not step.options and not typed_numbers(given):
             raise ImpossibleRecord(f"{given[:40]!r} is not a number")
     return NONE
+
+
+def select_all_share(stage: Stage, record: Record) -> float:
+    """That of the first answer, which is final."""
+    step, given = stage.step, record.answers[0] if record.answers else ""
+    if unknown := [name for name in chosen_ids(step, given) if name not in ("", *step.option_ids)]:
+        raise ImpossibleRecord(f"there is no option {unknown[0][:40]!r}")
+    return ticked_share(step, given, stage.right_options(silent))
 
 
 def left_at(stage: Stage, record: Record) -> Position:
@@ -72,17 +81,17 @@ class Marker:
         self._questions: dict[str, Stage] = {}
         self._challenges: dict[Hashable, float] = {}
 
-    def stage(self, step: Step, student: str) -> Stage:
+    def stage(self, step: Step, student: str, record: Record) -> Stage:
         """The step as this student met it."""
-        seed = personal_seed(self.lesson, step, student) if step.personal else None
-        return Stage(step, self.lesson.files, seed)
+        draw = draw_seen(self.lesson, step, student, record) if step.personal else None
+        return Stage(step, self.lesson.files, drawn_seed(self.lesson, student, draw))
 
     def share(self, step: Step, student: str, record: Record) -> float:
         """The share of the step's points that the record earns."""
         if not record.attempted:
             return NONE
         if step.personal:
-            return earned(self.stage(step, student), record)
+            return earned(self.stage(step, student, record), record)
         if step.kind == "challenge":
             key = (
                 step.id,
@@ -91,10 +100,10 @@ class Marker:
                 record.peeks_then,
             )
             if key not in self._challenges:
-                self._challenges[key] = earned(self.stage(step, student), record)
+                self._challenges[key] = earned(self.stage(step, student, record), record)
             return self._challenges[key]
         if step.id not in self._questions:
-            self._questions[step.id] = self.stage(step, student)
+            self._questions[step.id] = self.stage(step, student, record)
         return earned(self._questions[step.id], record)
 
     def mark(self, handin: Handin) -> tuple[dict[str, float], dict[str, str]]:
@@ -107,13 +116,21 @@ class Marker:
             except ImpossibleRecord as error:
                 shares[step.id], unjudged[step.id] = NONE, str(error)
             except InputError as error:
-                raise InputError(self.lesson.mistake(step, str(error))) from None
+                if record.draw is None:
+                    raise InputError(self.lesson.mistake(step, str(error))) from None
+                # A mended step may have no answer on the seed that this student saw.
+                shares[step.id], unjudged[step.id] = NONE, str(error)
         return shares, unjudged
 
 
 def earned(stage: Stage, record: Record) -> float:
-    judge = challenge_share if stage.step.kind == "challenge" else question_share
-    return judge(stage, record) if record.attempted else NONE
+    """A written answer earns nothing here: a person marks it."""
+    step = stage.step
+    if not record.attempted or step.kind == "write":
+        return NONE
+    if step.kind == "challenge":
+        return challenge_share(stage, record)
+    return (select_all_share if step.select_all else question_share)(stage, record)
 
 
 def points(steps: list[Step], shares: dict[str, float]) -> float:
