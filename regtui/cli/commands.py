@@ -6,9 +6,13 @@ from regtui import __version__
 from regtui.concepts.tabs import TABS
 from regtui.errors import InputError
 
+_ANYWHERE = ("--ascii", "--mouse", "--plain")
+"""These may also stand before the command."""
+
 HELP = f"""\
 usage: regtui [--ascii] [--mouse]       the app, with its walkthrough
        regtui TAB [--CONTROL VALUE]...  the app on one tab
+       regtui [TAB | tour] ... --plain  line by line, for a screen reader
        regtui TAB ... --print | --json  that scene as text or as JSON
        regtui TAB ... --svg FILE        its charts as a picture
        regtui TAB --table FILE ...      your own table, on a tab that takes one
@@ -29,8 +33,7 @@ Add --help to any command for its flags. In the app, ? lists the keys."""
 
 
 def run(arguments: list[str]) -> int:
-    # These two may also stand before the command.
-    before = list(takewhile(("--ascii", "--mouse").__contains__, arguments))
+    before = list(takewhile(_ANYWHERE.__contains__, arguments))
     arguments = [*arguments[len(before) :], *before]
     name, *rest = arguments or ["--"]
     if name in ("-h", "--help"):
@@ -43,10 +46,10 @@ def run(arguments: list[str]) -> int:
         from regtui.cli.tab import run_tab
 
         return run_tab(name, rest)
-    if name == "tour" or name in ("--", "--ascii", "--mouse", "--student"):
+    if name == "tour" or name in ("--", "--student", *_ANYWHERE):
         from regtui.cli.tour import run_tour
 
-        return run_tour(rest if name == "tour" else arguments)
+        return run_tour(rest) if name == "tour" else run_tour(arguments, unnamed=True)
     if name in ("exam", "glossary", "summary"):
         from regtui.cli.revise import print_page, run_exam
 
@@ -68,5 +71,5 @@ def run(arguments: list[str]) -> int:
 
         return run_examples(rest)
     commands = ["tour", "practice", "exam", "summary", "glossary", "report", "grade", "examples"]
-    allowed = ", ".join([*TABS, *commands, "--ascii", "--mouse", "--help", "--version"])
+    allowed = ", ".join([*TABS, *commands, *_ANYWHERE, "--help", "--version"])
     raise InputError(f"there is no tab, command or flag {name!r}; use one of {allowed}")

@@ -13,6 +13,7 @@ from regtui.render.theme import Theme
 
 _NARROWEST, _WIDEST = 40, 240
 _TERMINAL = Path("/dev/tty")
+PLAIN_HELP = "run line by line, with typed commands, as for a screen reader"
 _WINDOWS = sys.platform == "win32"
 
 
@@ -30,6 +31,11 @@ def can_open_app(file_piped_in: bool = False) -> bool:
     capable = os.environ.get("TERM", "xterm" * _WINDOWS) not in ("", "dumb", "unknown")
     keyboard = is_terminal(sys.stdin) or (file_piped_in and _has_terminal())
     return _is_served() or (capable and is_terminal(sys.stdout) and keyboard)
+
+
+def can_only_converse() -> bool:
+    """Someone is at a terminal that the app cannot use, such as one with TERM=dumb."""
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout) and not can_open_app()
 
 
 def _has_terminal() -> bool:
@@ -78,7 +84,8 @@ def complain(message: str) -> None:
 @contextmanager
 def progress(label: str) -> Iterator[Tick]:
     """A tick that keeps a bar on stderr, if someone is watching it, and wipes it after."""
-    watched, shown = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb", ""
+    redraws = os.environ.get("TERM") != "dumb" and "--plain" not in sys.argv
+    watched, shown = is_terminal(sys.stderr) and redraws, ""
     label = theme_for(ascii_only=True).text(label)[:40] if watched else label
 
     def tick(done: int, total: int) -> None:

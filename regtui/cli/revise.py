@@ -31,10 +31,16 @@ def run_exam(arguments: list[str]) -> int:
     parser.flag("student", "whose sitting to resume; by default, the login name", "NAME")
     parser.flag("ascii", "use only 7-bit characters")
     parser.flag("mouse", "take the mouse, to click answers")
+    parser.flag("plain", console.PLAIN_HELP)
     flags = parser.read(arguments)
     student = student_name(flags.student)
+    if flags.plain or console.can_only_converse():
+        from regtui.plain.dialogue import converse
+
+        walkthrough = Runner(load_lesson(), student)
+        return converse(Session(), console.theme_for(flags.ascii), walkthrough, opening="exam")
     if not console.can_open_app():
-        raise InputError("the exam needs a terminal; try ssh -t")
+        raise InputError("the exam needs a terminal; try ssh -t, or add --plain")
     from regtui.ui.launch import launch
 
     walkthrough = Runner(load_lesson(), student)

@@ -42,7 +42,7 @@ def tab_parser(concept: Concept) -> Parser:
     parser = Parser(
         f"regtui {concept.name}",
         text(concept.summary),
-        "%(prog)s [--CONTROL VALUE]... [--print | --json] [--svg FILE]",
+        "%(prog)s [--CONTROL VALUE]... [--print | --json | --plain] [--svg FILE]",
         "scenarios:\n" + "\n".join(map(text, listed.splitlines())),
     )
     parser.flag("scenario", "one of those listed below", "NAME")
@@ -54,6 +54,7 @@ def tab_parser(concept: Concept) -> Parser:
             parser.flag(name, text(about), "N" if isinstance(control, Number) else "WORD")
     parser.flag("print", "print the scene as text")
     parser.flag("json", "print the scene as JSON")
+    parser.flag("plain", console.PLAIN_HELP)
     parser.flag("svg", "write the scene's charts as a picture", "FILE")
     parser.flag("open-test", "open the sealed test set")
     parser.flag("repeat", REPEAT.help, "N")
@@ -107,6 +108,12 @@ def run_tab(name: str, arguments: list[str]) -> int:
     if strict and flags.table is None:
         raise InputError("--strict needs --table FILE")
     printing = flags.print or flags.json or repeat or strict
+    if flags.plain:
+        if printing or flags.svg is not None:
+            raise InputError("--plain cannot go with --print, --json, --repeat, --strict or --svg")
+        from regtui.plain.dialogue import converse
+
+        return converse(_session(concept, flags, asking=True), console.theme_for(flags.ascii))
     piped = "-" in (getattr(flags, file, None) for file in ("table", "test", "log"))
     in_app = console.can_open_app(piped) and not printing and flags.svg is None
     session = _session(concept, flags, asking=in_app)

@@ -28,15 +28,18 @@ def lesson_parser(command: str, description: str) -> Parser:
     return parser
 
 
-def run_tour(arguments: list[str]) -> int:
+def run_tour(arguments: list[str], unnamed: bool = False) -> int:
+    """`unnamed` is for `regtui` with no command, where --plain opens on free exploration."""
     parser = lesson_parser("tour", "Run the walkthrough, or an instructor's lab.")
+    parser.flag("plain", console.PLAIN_HELP)
+    parser.flag("questions", "print the students' copy, which has no answers")
     parser.flag("print", "print the whole lesson, with its charts and answers")
     parser.flag("check", "play every step, and list each mistake")
     parser.flag("reset", "erase the saved progress, after asking")
     parser.flag("mouse", "take the mouse, to click tabs, sliders and answers")
     flags = parser.read(arguments)
-    if flags.print + flags.check + flags.reset > 1:
-        raise InputError("use only one of --print, --check and --reset")
+    if flags.print + flags.questions + flags.check + flags.reset > 1:
+        raise InputError("use only one of --print, --questions, --check and --reset")
     theme, student = console.theme_for(flags.ascii), student_name(flags.student)
     if flags.check:
         return run_check(flags, theme)
@@ -45,19 +48,37 @@ def run_tour(arguments: list[str]) -> int:
         return _reset(lesson, student, theme)
     if not lesson.built_in:
         _require_stages(lesson)
-    if flags.print or not console.can_open_app():
-        from regtui.lessons.play.handout import handout
-
-        for text in handout(lesson, personal_seeds(lesson, student), console.text_width(), theme):
-            print(text)
-        if not flags.print:
-            console.complain("the lesson was printed, as the app needs a terminal; try ssh -t")
+    if flags.print or flags.questions:
+        _print(lesson, student, theme, answers=flags.print, in_words=flags.plain)
         return 0
-    from regtui.ui.launch import launch
-
+    line_by_line = flags.plain or console.can_only_converse()
+    if not line_by_line and not console.can_open_app():
+        _print(lesson, student, theme, answers=False, in_words=False)
+        console.complain(
+            "the questions were printed, as the app needs a terminal; "
+            "to answer them, try ssh -t, or add --plain"
+        )
+        return 0
     with console.progress("Drawing your own numbers") as tick:
         runner = Runner(lesson, student, tick)
-    return launch(Session(files=lesson.files), theme, runner, flags.mouse)
+    session = Session(files=lesson.files)
+    if line_by_line:
+        from regtui.plain.dialogue import converse
+
+        exploring = unnamed and flags.plain and lesson.built_in
+        return converse(session, theme, runner, "explore" if exploring else "lesson")
+    from regtui.ui.launch import launch
+
+    return launch(session, theme, runner, flags.mouse)
+
+
+def _print(lesson: Lesson, student: str, theme: Theme, answers: bool, in_words: bool) -> None:
+    from regtui.lessons.play.handout import Paper, handout
+    from regtui.plain.paper import SpokenPaper
+
+    paper = (SpokenPaper if in_words else Paper)(console.text_width(), theme)
+    for text in handout(lesson, personal_seeds(lesson, student), paper, answers):
+        print(text)
 
 
 def _require_stages(lesson: Lesson) -> None:

@@ -1,6 +1,7 @@
-"""A whole lesson as plain text, with its charts and answers: a handout, or for a screen reader."""
+"""A whole lesson as text to print: the students' copy, or the one with the answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from regtui.concepts.tabs import TABS
 from regtui.controls import show
@@ -8,27 +9,69 @@ from regtui.engine.progress import silent
 from regtui.errors import InputError
 from regtui.lessons.format.expressions import fill
 from regtui.lessons.format.lesson import Lesson
+from regtui.lessons.format.schema import Step
+from regtui.lessons.play import ticks
 from regtui.lessons.play.card import card, goal_line, right_answer
 from regtui.lessons.play.check import prove
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.search import unlocked_settings
 from regtui.lessons.play.stage import Position, Stage
-from regtui.render.lines import Line, plain, wrapped
+from regtui.render.lines import plain, wrapped
 from regtui.render.page import printed_scene
 from regtui.render.theme import Theme
+from regtui.scene import Scene
+from regtui.spelling import counted
 
 
-def _settings(position: Position) -> str:
-    listed = [f"{name} {show(value)}" for name, value in position.settings.items()]
+@dataclass(frozen=True)
+class Paper:
+    """How the parts of a handout are set out."""
+
+    width: int
+    theme: Theme
+
+    def words(self, texts: Iterable[str]) -> str:
+        parts = (part for text in texts for part in text.splitlines())
+        hanging = ((part, {"  ": 4, "- ": 2}.get(part[:2], 0)) for part in parts)
+        return "\n".join(plain(wrapped(p, self.width, self.theme, hang)) for p, hang in hanging)
+
+    def heading(self, title: str, rule: str) -> str:
+        text = self.words([title])
+        return f"{text}\n{rule * min(len(text), self.width)}"
+
+    def scene(self, scene: Scene) -> str:
+        return plain(printed_scene(scene, self.width, self.theme))
+
+
+def _settings(position: Position, names: Iterable[str]) -> str:
+    listed = [f"{name} {show(position.settings[name])}" for name in names]
     return ", ".join(listed + ["test set open"] * position.test_open)
+
+
+def _setting_line(stage: Stage, answers: bool) -> str:
+    """Students are told only what the app tells them: a scenario's name can be the answer."""
+    step, names = stage.step, stage.start.settings
+    listed = _settings(stage.start, names if answers else told_settings(stage, names))
+    return f"{TABS[step.tab]} tab" + f": {listed}" * bool(listed) if step.tab else ""
+
+
+def told_settings(stage: Stage, names: Iterable[str]) -> list[str]:
+    """Of these settings, those whose values a learner may know."""
+    step = stage.step
+    locked = {stage.session().main, *step.settings, *step.then.settings} - {"scenario", "seed"}
+    return [n for n in names if n in step.controls or (step.show_settings and n in locked)]
+
+
+def solution_text(stage: Stage, ending: Position) -> str:
+    chosen = [f"{n} {show(v)}" for n, v in unlocked_settings(stage.step, ending).items()]
+    chosen += ["open the test set"] * (ending.test_open and not stage.start.test_open)
+    return f"One solution: {', '.join(chosen)}."
 
 
 def _answer(stage: Stage, ending: Position) -> list[str]:
     step, scope = stage.step, stage.scope(ending, silent)
     if step.kind == "challenge":
-        chosen = [f"{n} {show(v)}" for n, v in unlocked_settings(step, ending).items()]
-        chosen += ["open the test set"] * (ending.test_open and not stage.start.test_open)
-        said = [f"One solution: {', '.join(chosen)}."]
+        said = [solution_text(stage, ending)]
     else:
         said = [f"Answer: {right_answer(stage, silent)}"]
         said += [f"  {n}: {fill(option.why, scope)}" for n, option in enumerate(step.options, 1)]
@@ -39,53 +82,60 @@ def _answer(stage: Stage, ending: Position) -> list[str]:
     return [*said, fill(step.then.text, scope)]
 
 
-def _step_lines(stage: Stage, width: int, theme: Theme) -> list[Line]:
-    def say(texts: list[str]) -> list[Line]:
-        parts = (part for text in texts for part in text.splitlines())
-        return [
-            line for part in parts for line in wrapped(part, width, theme, 4 * (part[:1] == " "))
-        ]
-
+def _question(stage: Stage, options: list[str], answers: bool) -> Iterator[str]:
     step, opening = stage.step, stage.scope(stage.start, silent)
+    yield fill(step.text, opening)
+    yield from (f"  {place}. {option}" for place, option in enumerate(options, 1))
+    if step.select_all:
+        yield ticks.RULE
+    if step.kind == "write":
+        yield "Answer in your own words. A person will mark it."
+    if step.goal:
+        yield goal_line(stage, stage.start, False, silent)
+    if step.tries:
+        yield f"You have {counted(step.tries, 'try', 'tries')}."
+    if step.hint and answers:
+        yield f"Hint: {fill(step.hint, opening)}"
+
+
+def _step_parts(stage: Stage, paper: Paper, answers: bool) -> Iterator[str]:
     first = card(stage, Record(), stage.start, False, silent)
-    pictured = printed_scene(first.scene, width, theme)
-    asked = [fill(step.text, opening), *(f"  {n}. {o}" for n, o in enumerate(first.options, 1))]
-    asked += [goal_line(stage, stage.start, False, silent)] if step.goal else []
-    asked += [f"Hint: {fill(step.hint, opening)}"] if step.hint else []
-    lines = [
-        *say([f"{TABS[step.tab]} tab: {_settings(stage.start)}"]),
-        [],
-        *pictured,
-        [],
-        *say(asked),
-    ]
-    if step.kind == "explain":
-        return lines
+    yield paper.words([_setting_line(stage, answers)])
+    yield (pictured := paper.scene(first.scene))
+    yield paper.words(_question(stage, first.options, answers))
+    if not answers or stage.step.kind in ("explain", "write"):
+        return
     ending = prove(stage)
-    lines += [[], *say(_answer(stage, ending))]
-    revealed = printed_scene(stage.scene(ending, True, silent), width, theme)
-    if revealed != pictured:
-        lines += [[], *say([f"Afterwards: {_settings(ending)}"]), [], *revealed]
-    return lines
+    yield paper.words(_answer(stage, ending))
+    if (revealed := paper.scene(stage.scene(ending, True, silent))) != pictured:
+        yield paper.words([f"Afterwards: {_settings(ending, ending.settings)}"])
+        yield revealed
+
+
+def _kind(step: Step, lesson: Lesson) -> str:
+    marked = not lesson.built_in and step.kind != "explain"
+    worth = f", {step.points:g} point{'s' * (step.points != 1)}" if marked else ""
+    return step.kind + worth + ", on the core route" * step.core
 
 
 def handout(
-    lesson: Lesson, seeds: Mapping[str, int | None], width: int, theme: Theme
+    lesson: Lesson, seeds: Mapping[str, int | None], paper: Paper, answers: bool
 ) -> Iterator[str]:
-    """The text, a step at a time. `seeds` holds those of the personal steps."""
-    yield plain(wrapped(lesson.title, width, theme))
+    """The text, a step at a time. `seeds` holds those of the personal steps. Without `answers`,
+    each step is as it opens, and the hints and the chapters' points are left out too."""
+    yield paper.words([lesson.title])
     number, total = 0, len(lesson.steps)
     for place, chapter in enumerate(lesson.chapters, 1):
-        title = plain(wrapped(f"Chapter {place}: {chapter.title}", width, theme))
-        yield f"\n\n{title}\n{'=' * min(len(title), width)}"
+        yield "\n\n" + paper.heading(f"Chapter {place}: {chapter.title}", "=")
         for step in chapter.steps:
             number += 1
             try:
-                lines = _step_lines(Stage(step, lesson.files, seeds.get(step.id)), width, theme)
+                parts = [
+                    *_step_parts(Stage(step, lesson.files, seeds.get(step.id)), paper, answers)
+                ]
             except InputError as error:
                 raise InputError(lesson.mistake(step, str(error))) from None
-            heading = f"Step {number}/{total}: {step.kind}" + ", on the core route" * step.core
-            yield f"\n{heading}\n{'-' * len(heading)}\n{plain(lines)}"
-    if points := [f"- {chapter.point}" for chapter in lesson.chapters if chapter.point]:
-        lines = [line for point in points for line in wrapped(point, width, theme, 2)]
-        yield f"\n\nSummary\n=======\n{plain(lines)}"
+            heading = paper.heading(f"Step {number}/{total}: {_kind(step, lesson)}", "-")
+            yield f"\n{heading}\n" + "\n\n".join(filter(None, parts))
+    if answers and (points := [f"- {c.point}" for c in lesson.chapters if c.point]):
+        yield f"\n\n{paper.heading('Summary', '=')}\n{paper.words(points)}"

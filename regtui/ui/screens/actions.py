@@ -13,7 +13,7 @@ from regtui.controls import Choice, label_of
 from regtui.errors import InputError
 from regtui.new_files import unused_path
 from regtui.scene import Scene
-from regtui.ui import grip, player
+from regtui.ui import grip, player, roles
 from regtui.ui.explorer import Explorer
 from regtui.ui.screens import bindings
 from regtui.ui.screens.dialog import Item
@@ -137,10 +137,8 @@ class ConceptActions(Screen[None], inherit_bindings=False):
     action_choose_columns = action_columns
 
     def action_fix(self) -> None:
-        from regtui.ui.screens.columns import take_advice
-
-        if advice := bindings.advice(self.explorer):
-            take_advice(self.explorer, *advice)
+        if advice := roles.advice(self.explorer):
+            roles.take_advice(self.explorer, *advice)
 
     def action_select(self, direction: int) -> None:
         self.explorer.select_next(direction)

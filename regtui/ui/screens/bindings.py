@@ -11,6 +11,7 @@ from regtui.controls import Control, label_of
 from regtui.ui import grip
 from regtui.ui.explorer import Explorer
 from regtui.ui.player import why_no_play
+from regtui.ui.roles import advice
 
 CONTROL_KEYS = {
     "d": "the degree",
@@ -127,13 +128,6 @@ def key_table(grabbing: bool = False) -> list[tuple[str, str]]:
 
 def control_with_key(explorer: Explorer, letter: str) -> Control | None:
     return next((c for c in explorer.session.controls if c.key == letter.lower()), None)
-
-
-def advice(explorer: Explorer) -> tuple[str, list[str]] | None:
-    """The role that the scene on show says some columns should be given, and those columns."""
-    values = explorer.scene.values if explorer.scene and explorer.current else {}
-    role, names = values.get("fix_role"), values.get("fix_columns")
-    return (str(role), list(map(str, names))) if role and isinstance(names, list) else None
 
 
 def works(explorer: Explorer, action: str, parameters: tuple[object, ...]) -> bool:

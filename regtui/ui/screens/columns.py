@@ -1,13 +1,13 @@
-"""Choosing the columns of a user's table: in the picker, or by taking the audit's advice."""
+"""The picker for the columns of a user's table."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from regtui.data.tables.columns import is_identifier
-from regtui.data.tables.preparation import usable_features, usable_targets
 from regtui.data.tables.table import Selection
 from regtui.spelling import shortened
 from regtui.ui.explorer import Explorer
+from regtui.ui.roles import give_role, offered_columns
 from regtui.ui.screens.dialog import Item
 from regtui.ui.screens.menu import Menu
 
@@ -21,24 +21,6 @@ _QUESTIONS = {
     "exclude": "Which column should be left out, or taken back?",
 }
 _KINDS = {"number": "numbers", "date": "dates", "word": "words"}
-_DONE = {
-    "exclude": "Left out: {}.",
-    "group": "{} is now the group.",
-    "time": "{} is now the time.",
-}
-
-
-def take_advice(explorer: Explorer, role: str, names: Sequence[str]) -> None:
-    """Make the change that a finding calls for, and run again from the first finding."""
-    session = explorer.session
-    explorer.undos.append(session.chosen_with_columns)
-    for name in names:
-        session.choose_column(role, name)
-    session.choose(
-        session.main, next(c.default for c in session.controls if c.name == session.main)
-    )
-    explorer.changed(afresh=True)
-    explorer.notice = f"{_DONE[role].format(shortened(', '.join(names), 40))} u undoes this."
 
 
 def column_picker(explorer: Explorer, show: Show) -> Menu:
@@ -62,14 +44,10 @@ def column_picker(explorer: Explorer, show: Show) -> Menu:
 def _picker(explorer: Explorer, role: str, show: Show) -> Menu:
     session = explorer.session
     chosen = session.request().table
-    table, names = chosen.table, _offered(chosen, role, session.concept.fits_one_feature)
+    table, names = chosen.table, offered_columns(chosen, role, session.concept.fits_one_feature)
 
     def choose(name: str) -> None:
-        if not explorer.unchosen:
-            explorer.undos.append(session.chosen_with_columns)
-        taken_back = role == "exclude" and name in chosen.excluded
-        session.choose_column("include" if taken_back else role, name)
-        explorer.changed(afresh=True)
+        give_role(explorer, role, name)
         if explorer.unchosen:
             show(column_picker(explorer, show))
 
@@ -82,18 +60,6 @@ def _picker(explorer: Explorer, role: str, show: Show) -> Menu:
     about += [f"Not offered, as {column.doubt}." for column in table.in_doubt[:2]]
     start = _likeliest(chosen, role, names)
     return Menu(_QUESTIONS[role], items, explorer.theme, about, searchable=True, start=start)
-
-
-def _offered(chosen: Selection, role: str, one_feature: bool) -> list[str]:
-    table = chosen.table
-    if role == "target":
-        return usable_targets(table, numeric=one_feature)
-    if role == "feature":
-        return usable_features(table, chosen.target)
-    others = [c for c in table.columns if c.name != chosen.target and not c.doubt]
-    if role == "exclude":
-        return [column.name for column in others]
-    return ["", *(column.name for column in others if role == "group" or column.kind != "word")]
 
 
 def _likeliest(chosen: Selection, role: str, names: Sequence[str]) -> int:

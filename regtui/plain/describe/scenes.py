@@ -1,0 +1,90 @@
+"""A whole scene in words, and what sets it apart from the one before."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from regtui.plain.describe.views import sentence, view_text
+from regtui.scene import Chart, Figure, Scene, View
+
+_MOST_CHANGES = 3
+"""Lines of one view that are worth hearing again after each turn of a control."""
+
+
+def view_title(view: View, number: int) -> str:
+    return sentence(f"{'Chart' if isinstance(view, Chart) else 'View'} {number}: {view.title}")
+
+
+def _figure(figure: Figure) -> str:
+    return f"{figure.label} {'hidden' if figure.value == '?' else figure.text_with_unit}"
+
+
+def _subjects(lines: list[str]) -> set[str]:
+    return {"Cursor" if line.startswith("Cursor") else line.partition(":")[0] for line in lines}
+
+
+def _capital(text: str) -> str:
+    return sentence(text[:1].upper() + text[1:] if text[:2].isascii() else text)
+
+
+@dataclass(frozen=True)
+class Account:
+    """The lines that stand for a scene."""
+
+    views: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
+    """By name, the title and lines of those that the app would show at once."""
+    further: str = ""
+    figures: list[str] = field(default_factory=list)
+    verdict: list[str] = field(default_factory=list)
+    """Its headline and main sentence, then any others, then the notes."""
+
+    @staticmethod
+    def of(scene: Scene, most_views: int | None = 2) -> Account:
+        numbered = [*enumerate(scene.views, 1)]
+        shown = [(n, v) for n, v in numbered if not getattr(v, "on_request", False)][:most_views]
+        views = {view.name: (view_title(view, n), view_text(view, n)) for n, view in shown}
+        others = "; ".join(f"{n}, {view.title}" for n, view in numbered if view.name not in views)
+        verdict = scene.verdict
+        first, *rest = verdict.sentences
+        lead = f"{verdict.headline}. {first}" if verdict.headline else first
+        return Account(
+            views,
+            sentence(others and f"More views: {others}"),
+            [_figure(figure) for figure in scene.figures if figure.label],
+            [*filter(None, (lead, *rest, *scene.notes))],
+        )
+
+    def figure_line(self, before: Account | None = None) -> str:
+        return _capital("; ".join(f for f in self.figures if not before or f not in before.figures))
+
+    def verdict_line(self, before: Account | None = None) -> str:
+        return " ".join(line for line in self.verdict if not before or line not in before.verdict)
+
+    def whole(self, before: Account | None = None) -> Iterator[str]:
+        """A view that was heard `before` is not read out again."""
+        for name, (title, lines) in self.views.items():
+            heard = before.views.get(name, ("", []))[1] if before else []
+            new = [line for line in lines if line not in heard]
+            if len(new) < len(lines) and _subjects(heard) <= _subjects(lines):
+                yield from (f"{title} As before{', but:' if new else '.'}", *new)
+            else:
+                yield from (title, *lines)
+        yield self.further * (not before or before.further != self.further)
+        yield from (self.figure_line(), self.verdict_line())
+
+    def view_changes(self, before: Account, briefly: bool) -> Iterator[str]:
+        """With `briefly`, a cursor is left to the figures, and a long list is only announced."""
+        for name, (title, lines) in self.views.items():
+            if name not in before.views:
+                yield from (title, *lines)
+                continue
+            new = [line for line in lines if line not in before.views[name][1]]
+            if briefly and self.figure_line(before):
+                new = [line for line in new if not line.startswith("Cursor")]
+            if briefly and len(new) > _MOST_CHANGES:
+                yield f"{title.partition(':')[0]} has changed."
+            elif new and title == before.views[name][0]:
+                yield from (f"{title.partition(':')[0]}: {new[0]}", *new[1:])
+            elif new:
+                yield from (title, *new)

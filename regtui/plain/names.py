@@ -1,0 +1,38 @@
+"""Finding the name that a learner means."""
+
+import difflib
+from collections.abc import Collection
+
+from regtui.errors import InputError
+from regtui.spelling import shortened
+
+_MOST_LISTED = 60
+
+
+def listed(names: Collection[str], last: str = "or") -> str:
+    *others, final = [*names][:_MOST_LISTED] or ["none"]
+    more = f", of {len(names):,}" * (len(names) > _MOST_LISTED)
+    return (f"{', '.join(others)} {last} {final}" if others else final) + more
+
+
+def meant(typed: str, names: Collection[str], noun: str, list_all: bool = True) -> str:
+    """The name that is typed in full, or the only one that starts so. A guess is never taken."""
+    word = typed.casefold()
+    whole = [name for name in names if name == typed] or [n for n in names if n.casefold() == word]
+    found = whole or [name for name in names if name.casefold().startswith(word)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"that could be {listed(found)}")
+    unknown = f"there is no {noun} “{shortened(typed, 30)}”"
+    if near := difflib.get_close_matches(word[:40], names, 2, 0.7):
+        raise InputError(f"{unknown}. Did you mean {listed(near)}?")
+    raise InputError(f"{unknown}. " + (f"Choose {listed(names)}" if list_all else "Type help"))
+
+
+def numbered(typed: str, count: int, noun: str) -> int:
+    """The place, from 0, that a number from 1 to `count` stands for."""
+    numbers = [str(number) for number in range(1, count + 1)]
+    if (word := typed.removesuffix(".")) not in numbers:
+        raise InputError(f"give the number of {noun}, from 1 to {count}")
+    return numbers.index(word)
