@@ -49,6 +49,18 @@ def _option(narrator: Narrator, typed: str, count: int) -> str:
     return ticks.ticked_answer(step, {numbered(word, count, "each option") for word in words})
 
 
+def require_clear(options: list[str], typed: str) -> None:
+    """Where an option reads "Degree 3", a bare 3 may mean that one, or the third."""
+    if typed not in map(str, range(1, len(options) + 1)):
+        return
+    for place, option in enumerate(options, 1):
+        if str(place) != typed and re.fullmatch(rf"(\w+ )?{typed}\.?", option):
+            raise InputError(
+                f"that could mean option {typed}, or option {place}, which is “{option}”. "
+                "Type option and its number"
+            )
+
+
 def one_reading(typed: str) -> str:
     match readings(typed):
         case [only]:

@@ -67,7 +67,7 @@ TOPICS = {
             costs=True,
         ),
         Command("check", "Spend a try on the present setting.", answering.check, "try", True),
-        Command("hint", "Hear the hint. A hand-in notes that.", answering.hint, "h", True),
+        Command("hint", "Hear the hint. A hand-in notes that.", answering.hint, costs=True),
         Command("solution", "Hear the answer to a step that is done.", answering.tell_solution),
         Command("skip", "Go on without answering.", route.skip, "n"),
         Command("back", "Go back one step.", route.back, "b"),
@@ -114,7 +114,7 @@ TOPICS = {
         Command("freeze", "Compare later figures with these, or stop.", setting.freeze, "f"),
         Command("undo", "Take back the last change.", setting.undo, "u"),
         Command("reset", "Put the controls back.", setting.reset),
-        Command("tabs NAME", "List the tabs, or open one.", setting.choose_tab, "a"),
+        Command("tabs NAME", "List the tabs, or open one.", setting.choose_tab, "tab a"),
     ],
     "data": [
         Command("list", "List the sandbox's points.", editing.list_points, "g"),
@@ -161,6 +161,7 @@ def _bare_number(narrator: Narrator, line: str) -> None:
     """It answers the question or, as in the app, sets the control in use."""
     card, control = narrator.explorer.card, narrator.explorer.selected
     if card and (card.options or card.wants_number):
+        answering.require_clear(card.options, line)
         answering.answer(narrator, line)
     elif control:
         setting.set_control(narrator, control, line)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
@@ -163,10 +164,15 @@ class Narrator:
             yield "The test set is open." if now.test_open else "The test set is sealed again."
         yield from (account.figure_line(earlier), account.verdict_line(earlier))
         yield from account.view_changes(earlier, briefly)
-        if briefly:  # the figures have told how far off the goal is
-            told = account.figure_line(earlier) and self.step_is_open
-            yield from (line for line in feedback if not (told and line.startswith("Goal:")))
+        if briefly:
+            yield from (line for line in feedback if not _repeats(line, account))
             yield from words
+
+
+def _repeats(line: str, account: Account) -> bool:
+    """Whether it is an unmet goal, whose only news is a figure that has just been said."""
+    goal = re.fullmatch(r"Goal: .*\((.+): (.+)\)\.", line)
+    return bool(goal and any(f.startswith(" ".join(goal.groups())) for f in account.figures))
 
 
 def _card_lines(card: Card, runner: Runner) -> tuple[list[str], list[str]]:

@@ -58,8 +58,6 @@ def chapters(narrator: Narrator, typed: str) -> None:
     while True:
         if not (typed := typed or narrator.voice.ask("A chapter's number, or Enter to stay:")):
             return
-        if typed.lower() in ("q", "quit"):
-            raise EOFError
         try:
             place = numbered(
                 typed.lower().removeprefix("chapter "), len(lesson.chapters), "a chapter"

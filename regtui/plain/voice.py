@@ -26,12 +26,15 @@ class Voice:
             print(self.theme.text(line), flush=True)
 
     def ask(self, prompt: str) -> str:
-        """The next line of input. At its end, an EOFError."""
+        """The next line of input. At its end, or if it says quit, an EOFError."""
         echoes = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
         print(self.theme.text(spoken(prompt)), end=" " if echoes else "\n", flush=True)
         line = _read()
         if len(line) < _LONGEST_LINE:
-            return line.decode(sys.stdin.encoding, "replace").strip().lstrip("\ufeff")
+            reply = line.decode(sys.stdin.encoding, "replace").lstrip("\ufeff").strip()
+            if reply.lower() in ("q", "quit"):
+                raise EOFError
+            return reply
         while not line.endswith(b"\n"):
             line = _read()
         raise InputError(f"that line was ignored, as it has over {_LONGEST_LINE:,} bytes")

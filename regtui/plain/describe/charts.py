@@ -91,8 +91,10 @@ def chart_text(chart: Chart) -> Iterator[str]:
         if series.shape not in _LINES:
             points = _points_text(series, *joined(runs), chart)
             yield f"{_name(series, chart) or 'Marked'}: {points}."
-        elif series.label:  # the others are stems, bars and borders
+        elif series.label:
             yield f"{series.label}: {lines_text(runs, chart)}."
+        elif len(runs) == 1 and np.ptp(runs[0][1]) == 0:  # the rest are stems, bars and borders
+            yield f"A level line at {height(runs[0][1][0], chart.y)}."
     yield from parting_text(chart)
     yield from _cursors(chart)
 

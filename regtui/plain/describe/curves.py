@@ -65,11 +65,11 @@ def parting_text(chart: Chart) -> Iterator[str]:
     if not (train and validation and np.array_equal(train.x, validation.x)):
         return
     low, high = (shares(np.asarray(curve.y, float), chart.y) for curve in (train, validation))
-    close = np.flatnonzero(abs(high - low) < _APART)
+    close = np.flatnonzero(high - low < _APART)
     for side, end, way in ((0, 0, "before"), (-1, len(low) - 1, "after")):
-        if len(close) and abs(high[end] - low[end]) > 2 * _APART:
+        if len(close) and high[end] - low[end] > 2 * _APART:
             place = across(train.x[close[side]], chart)
-            yield f"{train.label} and {validation.label} are apart {way} {place}."
+            yield f"The gap: {validation.label} lies clear above {train.label} {way} {place}."
 
 
 def _bundle_text(runs: list[tuple[Floats, Floats]], chart: Chart) -> str:
@@ -91,6 +91,10 @@ def lines_text(runs: list[tuple[Floats, Floats]], chart: Chart) -> str:
     x, y = joined(runs)
     if np.ptp(x) == 0 and len(x) > 1:
         return f"an upright line at {across(x[0], chart)}"
+    if len(runs) > 1 and all(np.ptp(run[0]) == 0 for run in runs):
+        place, ends = max(runs, key=lambda run: float(np.ptp(shares(run[1], chart.y))))
+        span = f"{height(ends.min(), chart.y)} to {height(ends.max(), chart.y)}"
+        return f"{len(runs)} upright lines; the longest, at {across(place[0], chart)}, is {span}"
     if np.all(np.diff(x) >= 0):
         return curve_text(x, y, chart)
     if np.all(np.diff(x) <= 0):

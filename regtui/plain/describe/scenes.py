@@ -9,7 +9,7 @@ from regtui.plain.describe.views import sentence, view_text
 from regtui.scene import Chart, Figure, Scene, View
 
 _MOST_CHANGES = 3
-"""Lines of one view that are worth hearing again after each turn of a control."""
+"""Lines about the views that are worth hearing again after each turn of a control."""
 
 
 def view_title(view: View, number: int) -> str:
@@ -17,7 +17,10 @@ def view_title(view: View, number: int) -> str:
 
 
 def _figure(figure: Figure) -> str:
-    return f"{figure.label} {'hidden' if figure.value == '?' else figure.text_with_unit}"
+    if figure.value == "?":
+        return f"{figure.label} hidden"
+    said = f"{figure.label} {figure.text_with_unit}"
+    return said.replace("(+", "(up ").replace("(−", "(down ") if figure.change else said
 
 
 def _subjects(lines: list[str]) -> set[str]:
@@ -75,6 +78,7 @@ class Account:
 
     def view_changes(self, before: Account, briefly: bool) -> Iterator[str]:
         """With `briefly`, a cursor is left to the figures, and a long list is only announced."""
+        room = _MOST_CHANGES
         for name, (title, lines) in self.views.items():
             if name not in before.views:
                 yield from (title, *lines)
@@ -82,7 +86,8 @@ class Account:
             new = [line for line in lines if line not in before.views[name][1]]
             if briefly and self.figure_line(before):
                 new = [line for line in new if not line.startswith("Cursor")]
-            if briefly and len(new) > _MOST_CHANGES:
+            room -= len(new)
+            if briefly and new and room < 0:
                 yield f"{title.partition(':')[0]} has changed."
             elif new and title == before.views[name][0]:
                 yield from (f"{title.partition(':')[0]}: {new[0]}", *new[1:])

@@ -88,7 +88,7 @@ def _rows(view: Bars | Table | Tiles | Images | Diagram, in_full: bool) -> Itera
 def view_text(view: View, number: int, in_full: bool = False) -> list[str]:
     """What follows the title. `number` is the one by which the listener asks for this view."""
     if isinstance(view, Chart):
-        return [*(chart_numbers if in_full else chart_text)(view)]
+        return [*dict.fromkeys((chart_numbers if in_full else chart_text)(view))]
     if isinstance(view, Prose):
         return [text for paragraph in view.paragraphs if (text := text_of(paragraph).strip())]
     rows, most = [*map(sentence, _rows(view, in_full))], _MOST_ROWS if in_full else _FEW_ROWS
