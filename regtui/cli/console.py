@@ -1,6 +1,7 @@
 """What kind of terminal or pipe regtui was started on, and plain output to it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,10 +11,13 @@ from typing import TextIO
 
 from regtui.engine.progress import Tick
 from regtui.render.theme import Theme
+from regtui.spelling import shortened
+
+PLAIN_HELP = "run line by line, with typed commands, as for a screen reader"
 
 _NARROWEST, _WIDEST = 40, 240
 _TERMINAL = Path("/dev/tty")
-PLAIN_HELP = "run line by line, with typed commands, as for a screen reader"
+_OVERLONG = re.compile(r"(?<!\S)\S{300,}")
 _WINDOWS = sys.platform == "win32"
 
 
@@ -77,15 +81,22 @@ def text_width() -> int:
 
 def complain(message: str) -> None:
     """One line on stderr, in which no character can act on the terminal."""
+    message = _OVERLONG.sub(lambda word: shortened(word[0], 60), message)
     if sys.stderr:
         print("regtui: " + theme_for("--ascii" in sys.argv).text(message), file=sys.stderr)
+
+
+def is_watched() -> bool:
+    """Whether stderr is a terminal on which a bar can be drawn."""
+    return (
+        is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb" and "--plain" not in sys.argv
+    )
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Tick]:
     """A tick that keeps a bar on stderr, if someone is watching it, and wipes it after."""
-    redraws = os.environ.get("TERM") != "dumb" and "--plain" not in sys.argv
-    watched, shown = is_terminal(sys.stderr) and redraws, ""
+    watched, shown = is_watched(), ""
     label = theme_for(ascii_only=True).text(label)[:40] if watched else label
 
     def tick(done: int, total: int) -> None:
