@@ -9,7 +9,7 @@ from regtui.lessons.play.card import outcome, wrong_ticks
 from regtui.lessons.play.handout import solution_text
 from regtui.lessons.play.search import solution
 from regtui.lessons.play.stage import position_of
-from regtui.lessons.play.typed import readings
+from regtui.lessons.play.typed import reading_in_words, readings
 from regtui.plain.describe.views import text_of
 from regtui.plain.names import numbered
 from regtui.plain.narrator import Narrator
@@ -62,11 +62,13 @@ def require_clear(options: list[str], typed: str) -> None:
 
 
 def one_reading(typed: str) -> str:
+    typed = typed.replace("minus ", "-")  # as it is said here
     match readings(typed):
         case [only]:
             return only
         case [one, other]:
-            raise InputError(f"that could mean {one} or {other}. Type the one that you mean")
+            both = (f"{each}, if {reading_in_words(each, typed)}" for each in (one, other))
+            raise InputError(f"that could mean {'; or '.join(both)}. Type the one that you mean")
     raise InputError(f"“{shortened(typed, 30)}” is not a number or a sum")
 
 

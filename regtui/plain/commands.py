@@ -64,6 +64,7 @@ TOPICS = {
             "answer WORDS",
             "Give an answer, or hear your written one.",
             answering.answer,
+            "option",
             costs=True,
         ),
         Command("check", "Spend a try on the present setting.", answering.check, "try", True),
@@ -132,7 +133,7 @@ TOPICS = {
 _BY_NAME = {command.name: command for commands in TOPICS.values() for command in commands}
 _BY_ALIAS = {word: command for command in _BY_NAME.values() for word in command.also.split()}
 _BY_ALIAS["t"] = Command("t", "", route.switch)
-_NUMBER = re.compile(r"[-−+(.\s]*\d")
+_NUMBER = re.compile(r"(minus )?[-−+(.\s]*\d")
 _SHORTEST_PROSE = 3
 """In a written question, so many words are an answer. Fewer may be a mistyped command."""
 

@@ -23,6 +23,7 @@ from regtui.ui import grip
 from regtui.ui.explorer import Explorer
 
 EDITING = "Type list for the points. Then add X Y, move N X Y, drop N or flip N."
+_TRIES_LEFT = re.compile(r"Goal: .*\((\d+ \w+ left)\)\.")
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,9 @@ class Narrator:
         words = [line for line in now.words if line not in before.words]
         feedback = [line for line in now.feedback if line not in before.feedback]
         if not briefly:
-            yield from (*words, *feedback)
+            left = [found[1] for found in map(_TRIES_LEFT.fullmatch, feedback) if found]
+            yield from (line for line in feedback if not _TRIES_LEFT.fullmatch(line))
+            yield from (*words, *map(sentence, left))
         yield complaint(", ".join(s for s in now.settings if s not in before.settings))
         if now.test_open != before.test_open:
             yield "The test set is open." if now.test_open else "The test set is sealed again."

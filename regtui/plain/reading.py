@@ -11,10 +11,11 @@ from regtui.lessons.revise.glossary import glossary
 from regtui.lessons.revise.summary import summary_lines
 from regtui.new_files import cannot_write, unused_path
 from regtui.plain.describe.scenes import Account, view_title
-from regtui.plain.describe.views import sentence, view_text
+from regtui.plain.describe.views import sentence, text_of, view_text
 from regtui.plain.names import meant, numbered
 from regtui.plain.narrator import Narrator
 from regtui.render.lines import plain
+from regtui.scene import Prose
 from regtui.spelling import counted
 
 _LUCK_SECONDS = 15
@@ -44,8 +45,11 @@ def view(narrator: Narrator, typed: str, in_full: bool = False) -> None:
         raise InputError("there is no chart here")
     every = range(1 if in_full else len(views))
     for place in [numbered(typed, len(views), "a view")] if typed else every:
-        lines = view_text(views[place], place + 1, in_full)
-        narrator.say(view_title(views[place], place + 1), *lines)
+        narrator.say(view_title(shown := views[place], place + 1))
+        if isinstance(shown, Prose) and shown.name == "code":
+            narrator.voice.quote(*map(text_of, shown.paragraphs))
+        else:
+            narrator.say(*view_text(shown, place + 1, in_full))
 
 
 def _require_done(narrator: Narrator) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
 from regtui.errors import InputError
 from regtui.lessons.format.schema import Step
@@ -99,18 +100,20 @@ def progress(narrator: Narrator) -> None:
 
 
 def _still_open(runner: Runner) -> str:
-    places = [
-        str(place)
-        for place, step in enumerate(runner.route, 1)
-        if step.kind != "explain" and not runner.record_of(step).done
-    ]
-    steps = f"step{'s' * (len(places) > 1)} {listed(places, 'and')}"
+    undone = [s.kind != "explain" and not runner.record_of(s).done for s in runner.route]
+    places: list[str] = []
+    for is_undone, run in groupby(range(1, len(undone) + 1), lambda place: undone[place - 1]):
+        numbers = [*map(str, run)] * is_undone
+        places += [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
+    steps = f"step{'s' * (sum(undone) > 1)} {listed(places, 'and')}"
     return f"Still to do: {steps}. Type goto and a step's number." if places else ""
 
 
 def ending(narrator: Narrator) -> Iterator[str]:
     runner = narrator.runner
-    asked = [runner.record_of(step) for step in runner.route if step.kind != "explain"]
+    asked = [
+        runner.record_of(step) for step in runner.route if step.kind not in ("explain", "write")
+    ]
     clean = sum(record.done and not record.missed for record in asked)
     done = "the core route" if runner.core_only else runner.lesson.title
     yield f"You have finished {f'the chapter {runner.chapter.title}' if runner.chapter else done}."

@@ -46,6 +46,9 @@ _KEYS = (
     (rf"\bpress(?= (play|down|up|reset|the letter|{_LETTER})\b)", "type"),
     (r"\bKeep pressing(?= [a-z]\b)", "Keep typing"),
     (r"\bthese keys work\b", "these letters work"),
+    (r"\b([Yy]ou) ticked\b", r"\1 chose"),
+    (r"\bWrong ticks\b", "Wrong choices"),
+    (r"\bticking all\b", "choosing all"),
     (r"\bTick all\b", "Choose all"),
 )
 _ONE = r"\b([Ee]ach|[Ee]very|[Oo]ne|[Aa]) "

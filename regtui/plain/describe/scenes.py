@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from regtui.plain.describe.views import sentence, view_text
-from regtui.scene import Chart, Figure, Scene, View
+from regtui.scene import Chart, Figure, Prose, Scene, View
 
 _MOST_CHANGES = 3
 """Lines about the views that are worth hearing again after each turn of a control."""
@@ -41,6 +41,8 @@ class Account:
     figures: list[str] = field(default_factory=list)
     verdict: list[str] = field(default_factory=list)
     """Its headline and main sentence, then any others, then the notes."""
+    prose: frozenset[str] = frozenset()
+    """The views that are words already. A change in one is always read out."""
 
     @staticmethod
     def of(scene: Scene, most_views: int | None = 2) -> Account:
@@ -56,6 +58,7 @@ class Account:
             sentence(others and f"More views: {others}"),
             [_figure(figure) for figure in scene.figures if figure.label],
             [*filter(None, (lead, *rest, *scene.notes))],
+            frozenset(view.name for view in scene.views if isinstance(view, Prose)),
         )
 
     def figure_line(self, before: Account | None = None) -> str:
@@ -87,7 +90,7 @@ class Account:
             if briefly and self.figure_line(before):
                 new = [line for line in new if not line.startswith("Cursor")]
             room -= len(new)
-            if briefly and new and room < 0:
+            if briefly and new and room < 0 and name not in self.prose:
                 yield f"{title.partition(':')[0]} has changed."
             elif new and title == before.views[name][0]:
                 yield from (f"{title.partition(':')[0]}: {new[0]}", *new[1:])

@@ -1,0 +1,123 @@
+"""Free exploration, and what is said of a scene."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import regtui as package
+from regtui.concepts.tabs import TABS, concept_named
+from regtui.plain.describe.maps import patches
+from regtui.plain.describe.views import view_text
+from regtui.plain.wording import spoken
+from regtui.scene import Axis, Chart, Role, Series
+
+EXAMPLES = Path(package.__file__).with_name("examples")
+
+
+def said(*series):
+    return view_text(Chart("c", "Errors", Axis(0, 4, "degree"), Axis(0, 10), series), 1)
+
+
+def test_a_curve_is_its_ends_and_its_turns():
+    train = Series("train", Role.TRAIN, range(5), [8, 4, 2, 1, 0.5])
+    validation = Series("validation", Role.VALIDATION, range(5), [8.5, 4.5, 2.5, 6, 9])
+    assert said(train, validation) == [
+        "train: from 8 at degree 0, falls to 0.5 at degree 4.",
+        "validation: from 8.5 at degree 0, falls to 2.5 at degree 2, then rises to 9 at degree 4.",
+        "The gap: validation lies clear above train after degree 2.",
+    ]
+
+
+def test_what_lies_off_the_chart_is_not_told():
+    heights = [1, 2, 3, 4, 777]
+    lines = said(
+        Series("fit", Role.MODEL, range(5), heights), Series("", Role.MODEL, [4], [777], "cursor")
+    )
+    assert all("over 10" in line and "777" not in line for line in lines) and len(lines) == 2
+
+
+def test_patches_are_counted():
+    assert patches(np.array([[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 0, 1]], bool)) == 3
+
+
+@pytest.mark.parametrize(
+    ("screen", "ear"),
+    [
+        (
+            "λ = 2.5×10⁻⁹, w² ≤ −3",
+            "lambda = 2.5 times 10 to the power minus 9, w squared at most minus 3",
+        ),
+        ("Each ● is a row (×), 1-20, k-NN", "Each dot is a row (crosses), 1-20, k-NN"),
+        ("Press → twice, then press o.", "Type up twice, then type o."),
+        ("Use the arrow keys.", "Use the commands down and up."),
+        ("Left out: km. Right: 7.", "Left out: km. Right: 7."),
+        ("Press Enter to go on.", "Press Enter to go on."),
+    ],
+)
+def test_screen_text_is_reworded(screen, ear):
+    assert spoken(screen) == ear
+
+
+def replies(out):
+    return out.split("Command:\n")[1:]
+
+
+def test_a_change_says_only_what_changed(talk):
+    lines = ["scenario del", "deg 7", "degree 7", "down", "undo", "test", "degree 99", "ta"]
+    _, changed, same, down, undone, test, far, vague, _ = replies(talk(lines))
+    assert changed.startswith("Degree 7.\nTrain error 0; validation 121.2;")
+    assert "Overfitting." in changed and "best degree" not in changed and "dots" not in changed
+    assert same == "Nothing has changed.\n" and down.startswith("Degree 6.") and undone == changed
+    assert "Test 84.44" in test and "from 0 to 7" in far and "tabs or target" in vague
+
+
+def test_the_test_score_is_sealed_until_it_is_opened(talk):
+    lines = ["views", "numbers", "numbers 2", "figures", "explain", "te"]
+    assert "84.4" not in talk(lines, "fit", "--scenario", "delivery", "--degree", 7)
+
+
+def test_stepping_never_gives_a_diagnosis(talk):
+    out = talk(["up", "diagnosis up", "diagnosis"], "clinic")
+    assert "diagnosis is none" in replies(out)[2]
+
+
+def test_points_can_be_edited(talk):
+    out = replies(talk(["add 3 50", "move 8 4 40", "drop 0", "add 999 1", "list"], "sandbox"))
+    assert "training points 9" in out[0] and "X must be from 0 to 24" in out[3]
+    assert "Point 8: x 4, y 40." in out[4] and "Point 0" not in out[4]
+
+
+def test_a_table_s_columns_are_chosen_by_name(talk):
+    out = replies(
+        talk(["target", "target min", "feature km"], "fit", "--table", EXAMPLES / "orders.csv")
+    )
+    assert "minutes" in out[0] and "Type feature" in out[1] and " at km " in out[2]
+
+
+def test_a_log_is_described(talk):
+    out = talk(["patience 5", "patience 20"], "stop", "--log", EXAMPLES / "training.csv")
+    assert "ept epoch 8" in replies(out)[0] and "ept epoch 94" in replies(out)[1]
+
+
+def test_code_is_never_reworded(talk, tmp_path):
+    out = talk(["code", "code save"], "fit", verbatim=True)
+    assert (tmp_path / "regtui_fit_scene.py").read_text("utf-8") in out
+
+
+def test_textual_is_never_loaded():
+    code = "import sys; from regtui.cli import main; main(['--plain']); assert 'textual' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True, check=True)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("tab", TABS)
+def test_every_scenario_is_described_in_words(talk, tab):
+    for scenario in (s for s in concept_named(tab).scenarios if not s.needs):
+        lines = ["views", *(f"numbers {n}" for n in range(1, 7)), "explain", "controls", "freeze"]
+        lines += ["up", "play", "test", "views", "summary"]
+        out = talk(lines, tab, "--scenario", scenario.name)
+        assert f"scenario {scenario.name}." in out and "The idea:" in out
+        assert not {"nan", "inf"} & set(out.replace(".", " ").replace(",", " ").split())
