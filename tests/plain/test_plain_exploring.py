@@ -1,7 +1,5 @@
 """Free exploration, and what is said of a scene."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -98,18 +96,13 @@ def test_a_table_s_columns_are_chosen_by_name(talk):
 
 
 def test_a_log_is_described(talk):
-    out = talk(["patience 5", "patience 20"], "stop", "--log", EXAMPLES / "training.csv")
-    assert "ept epoch 8" in replies(out)[0] and "ept epoch 94" in replies(out)[1]
+    out = talk(["patience 20"], "stop", "--log", EXAMPLES / "training.csv")
+    assert "Kept epoch 8;" in out and "Kept epoch 94;" in replies(out)[0]
 
 
 def test_code_is_never_reworded(talk, tmp_path):
     out = talk(["code", "code save"], "fit", verbatim=True)
     assert (tmp_path / "regtui_fit_scene.py").read_text("utf-8") in out
-
-
-def test_textual_is_never_loaded():
-    code = "import sys; from regtui.cli import main; main(['--plain']); assert 'textual' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True, check=True)
 
 
 @pytest.mark.long

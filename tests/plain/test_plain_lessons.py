@@ -181,6 +181,7 @@ def test_it_resumes_where_the_input_ended(talk, lab):
     assert saved(lab)["guess"].hinted and "sum" not in saved(lab)
 
 
+@pytest.mark.long
 def test_the_exam_ends_with_its_result(talk):
     out = talk(["option 1", ""] * 12, "exam")
     assert "Exam 12 of 12" in out and "Of 12 questions and goals" in out
@@ -195,6 +196,19 @@ def test_only_print_shows_answers(regtui, lab):
         assert ("--plain" in err) == (not flags)
     key = regtui("tour", lab, "--print")[1]
     assert all(w in key for w in ("SECRET hint", "SECRET end", "Answer: 1250", "One solution"))
+
+
+def test_the_students_copy_leaves_out_a_scene_that_answers_a_prediction(regtui, tmp_path):
+    nine = "{ degree = 9 }"
+    mend = {"controls": '["degree"]', "goal": '"val_error < 0.07"'}
+    lab = write_lab(
+        tmp_path,
+        step("guess", "predict", options=TWO, then=f"{{ settings = {nine} }}"),
+        step("mend", "challenge", settings=nine, **mend),
+    )
+    questions = regtui("tour", lab, "--questions")[1]
+    assert "0.7058" not in questions and "would answer step 1" in questions
+    assert "0.7058" in regtui("tour", lab, "--print")[1]
 
 
 def test_a_hidden_setting_is_not_told(regtui, talk, tmp_path):

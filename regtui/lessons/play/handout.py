@@ -1,6 +1,6 @@
 """A whole lesson as text to print: the students' copy, or the one with the answers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from regtui.concepts.tabs import TABS
@@ -45,6 +45,7 @@ class Paper:
 
 def _settings(position: Position, names: Iterable[str]) -> str:
     listed = [f"{name} {show(position.settings[name])}" for name in names]
+    listed = [setting for setting in listed if not setting.endswith(" ")]  # an empty list of edits
     return ", ".join(listed + ["test set open"] * position.test_open)
 
 
@@ -82,7 +83,7 @@ def _answer(stage: Stage, ending: Position) -> list[str]:
     return [*said, fill(step.then.text, scope)]
 
 
-def _question(stage: Stage, options: list[str], answers: bool) -> Iterator[str]:
+def _question(stage: Stage, options: list[str], answers: bool, scored: bool) -> Iterator[str]:
     step, opening = stage.step, stage.scope(stage.start, silent)
     yield fill(step.text, opening)
     yield from (f"  {place}. {option}" for place, option in enumerate(options, 1))
@@ -90,19 +91,28 @@ def _question(stage: Stage, options: list[str], answers: bool) -> Iterator[str]:
         yield ticks.RULE
     if step.kind == "write":
         yield "Answer in your own words. A person will mark it."
-    if step.goal:
+    if step.goal and scored:
         yield goal_line(stage, stage.start, False, silent)
+    elif step.goal:
+        yield f"Goal: {fill(step.goal_text, opening) or step.goal}"
     if step.tries:
         yield f"You have {counted(step.tries, 'try', 'tries')}."
     if step.hint and answers:
         yield f"Hint: {fill(step.hint, opening)}"
 
 
-def _step_parts(stage: Stage, paper: Paper, answers: bool) -> Iterator[str]:
+def _showing(stage: Stage, position: Position) -> Hashable:
+    """What is on show there. Another seed would tell the same story."""
+    return stage.step.tab, tuple(position.settings.but(seed=0).items()), position.test_open
+
+
+def _step_parts(stage: Stage, paper: Paper, answers: bool, spoils: int | None) -> Iterator[str]:
+    """`spoils` is the number of an earlier step that this one's scene would answer."""
     first = card(stage, Record(), stage.start, False, silent)
     yield paper.words([_setting_line(stage, answers)])
-    yield (pictured := paper.scene(first.scene))
-    yield paper.words(_question(stage, first.options, answers))
+    left_out = f"The charts and figures are left out here, as they would answer step {spoils}."
+    yield (pictured := paper.words([left_out]) if spoils else paper.scene(first.scene))
+    yield paper.words(_question(stage, first.options, answers, scored=not spoils))
     if not answers or stage.step.kind in ("explain", "write"):
         return
     ending = prove(stage)
@@ -127,14 +137,17 @@ def handout(
     number, total = 0, len(lesson.steps)
     for place, chapter in enumerate(lesson.chapters, 1):
         yield "\n\n" + paper.heading(f"Chapter {place}: {chapter.title}", "=")
+        reveals: dict[Hashable, int] = {}
         for step in chapter.steps:
             number += 1
             try:
-                parts = [
-                    *_step_parts(Stage(step, lesson.files, seeds.get(step.id)), paper, answers)
-                ]
+                stage = Stage(step, lesson.files, seeds.get(step.id))
+                opening, ending = _showing(stage, stage.start), _showing(stage, stage.revealed)
+                parts = [*_step_parts(stage, paper, answers, reveals.get(opening))]
             except InputError as error:
                 raise InputError(lesson.mistake(step, str(error))) from None
+            if not answers and step.kind == "predict" and ending != opening:
+                reveals[ending] = number
             heading = paper.heading(f"Step {number}/{total}: {_kind(step, lesson)}", "-")
             yield f"\n{heading}\n" + "\n\n".join(filter(None, parts))
     if answers and (points := [f"- {c.point}" for c in lesson.chapters if c.point]):
