@@ -13,6 +13,8 @@ from regtui.engine.progress import Tick
 from regtui.render.theme import Theme
 from regtui.spelling import shortened
 
+PLAIN_HELP = "run line by line, with typed commands, as for a screen reader"
+
 _NARROWEST, _WIDEST = 40, 240
 _TERMINAL = Path("/dev/tty")
 _OVERLONG = re.compile(r"(?<!\S)\S{300,}")
@@ -33,6 +35,11 @@ def can_open_app(file_piped_in: bool = False) -> bool:
     capable = os.environ.get("TERM", "xterm" * _WINDOWS) not in ("", "dumb", "unknown")
     keyboard = is_terminal(sys.stdin) or (file_piped_in and _has_terminal())
     return _is_served() or (capable and is_terminal(sys.stdout) and keyboard)
+
+
+def can_only_converse() -> bool:
+    """Someone is at a terminal that the app cannot use, such as one with TERM=dumb."""
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout) and not can_open_app()
 
 
 def _has_terminal() -> bool:
@@ -81,7 +88,9 @@ def complain(message: str) -> None:
 
 def is_watched() -> bool:
     """Whether stderr is a terminal on which a bar can be drawn."""
-    return is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
+    return (
+        is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb" and "--plain" not in sys.argv
+    )
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def tab_parser(concept: Concept) -> Parser:
     parser = Parser(
         f"regtui {concept.name}",
         text(concept.summary),
-        "%(prog)s [--CONTROL VALUE]... [--print | --json] [--svg FILE]",
+        "%(prog)s [--CONTROL VALUE]... [--print | --json | --plain] [--svg FILE]",
         "scenarios:\n" + "\n".join(map(text, listed.splitlines())),
     )
     parser.flag("scenario", "one of those listed below", "NAME")
@@ -60,6 +60,7 @@ def tab_parser(concept: Concept) -> Parser:
             parser.flag(name, text(about), "N" if isinstance(control, Number) else "WORD")
     parser.flag("print", "print the scene as text")
     parser.flag("json", "print the scene as JSON")
+    parser.flag("plain", console.PLAIN_HELP)
     parser.flag("svg", "write the scene's charts as a picture", "FILE")
     parser.flag("open-test", "open the sealed test set")
     parser.flag("repeat", REPEAT.help, "N")
@@ -113,8 +114,16 @@ def run_tab(name: str, arguments: list[str]) -> int:
     if strict and flags.table is None:
         raise InputError("--strict needs --table FILE")
     printing = flags.print or flags.json or repeat or strict
-    piped = bool(piped_flags(flags))
-    in_app = console.can_open_app(piped) and not printing and flags.svg is None
+    piped = piped_flags(flags)
+    if flags.plain:
+        if printing or flags.svg is not None:
+            raise InputError("--plain cannot go with --print, --json, --repeat, --strict or --svg")
+        if piped:
+            raise InputError("--plain reads your commands from standard input; give a file, not -")
+        from regtui.plain.dialogue import converse
+
+        return converse(_session(concept, flags, asking=True), console.theme_for(flags.ascii))
+    in_app = console.can_open_app(bool(piped)) and not printing and flags.svg is None
     session = _session(concept, flags, asking=in_app)
     if in_app:
         return _open_app(session, console.theme_for(flags.ascii), flags.mouse)
