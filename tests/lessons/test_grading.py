@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,13 +98,11 @@ def test_a_neighbours_answer_and_seed_earn_nothing(regtui, hand_in):
 def test_a_bad_hand_in_is_named_and_spoils_no_other_row(regtui, hand_in, tmp_path):
     good = [hand_in(name, {"cost": {"answers": ["4.5"]}}) for name in ("Ada", "Bo")]
     bad = {
-        hand_in("Ada"): "a second hand-in from Ada",
         hand_in("Cy", lesson="other"): "another lab",
-        hand_in("Di", lab=edited_lab(tmp_path, "8.6", "9")): "another version",
-        hand_in("Ed", format=3): "newer format",
+        hand_in("Ed", format=99): "newer format",
         hand_in("Flo", {"cost": {"answers": 4.5}}): "damaged",
         tmp_path / "gone": "does not exist",
-        tmp_path: "not a file",
+        Path(os.devnull): "not a file",
         LAB: "not a hand-in",
     }
     cut, escape = good[0].read_bytes()[:90], good[0].read_bytes().replace(b"Ada", rb"\u001b[2J")
@@ -159,7 +158,7 @@ def test_names_and_titles_stay_text_even_in_the_c_locale(hand_in, tmp_path):
     header, *sheet = rows(ended.stdout.decode())
     assert header == ["student", r"'@SUM(1) λ\x1b[2J", "Sums", "total"]
     assert [row[0] for row in sheet] == list(names.values())
-    assert ended.returncode == 1 and b"second hand-in from Zoe" in ended.stderr
+    assert ended.returncode == 0 and b"Zoe handed in more than once" in ended.stderr
 
 
 def test_grading_shows_progress_on_a_terminal(hand_in):
@@ -223,7 +222,7 @@ def test_a_report_replaces_only_the_same_students_hand_in(regtui, hand_in, tmp_p
     (notes := tmp_path / "notes").write_text('{"format": 1}')
     (link := tmp_path / "link").symlink_to(notes)
     answered = hand_in(steps={"cost": {"answers": ["1"]}})
-    for path in (notes, link, hand_in("Bo"), hand_in(format=3), hand_in(lesson="x"), answered):
+    for path in (notes, link, hand_in("Bo"), hand_in(format=99), hand_in(lesson="x"), answered):
         before = path.read_bytes()
         status, _, err = regtui("report", LAB, "--student", "Ada", "--out", path)
         assert status == 2 and "left alone" in err and path.read_bytes() == before

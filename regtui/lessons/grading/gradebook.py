@@ -1,103 +1,91 @@
-"""A class's hand-ins as a grade sheet, with remarks for the instructor."""
+"""A class's hand-ins, marked against the lab as it now stands: a row for each student."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
+from regtui.engine.progress import Tick
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import Lesson
-from regtui.lessons.grading.handin import Handin, read_handin
-from regtui.lessons.grading.marking import FULL, Marker, points, points_text
-from regtui.render.theme import Theme
-from regtui.spelling import counted
-
-_MOST_LISTED = 5
-# Where the list separator is a semicolon, a spreadsheet also starts a cell after each.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@＝＋－＠])""")
+from regtui.lessons.grading.downloads import Upload
+from regtui.lessons.grading.handin import Handin, parse_handin
+from regtui.lessons.grading.marking import Marker, points
+from regtui.lessons.grading.resubmissions import Submission, by_student
+from regtui.lessons.grading.senders import Sender
+from regtui.lessons.grading.versions import require_same_lesson
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
-    path: Path
+    student: str
+    """The name in the hand-in and, if another row has it too, what tells the two apart."""
+    path: str
+    sender: Sender | None
+    handin: Handin
     shares: dict[str, float]
-    missed: set[str]
-    """Skipping a step that carries no points is not a miss."""
-    remarks: list[str]
-
-
-def text_cell(text: str) -> str:
-    """Text on which neither a spreadsheet nor a terminal will act."""
-    return _FORMULA.sub(r"\1'", Theme.FULL.text(text))
+    unjudged: dict[str, str]
+    total: float
+    earlier: dict[str, float]
+    """The student's other hand-ins, by path, with the total that each would earn."""
 
 
 class Gradebook:
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self.rows: dict[str, Row] = {}
+    def __init__(self, lesson: Lesson, uploads: Iterable[Upload], tick: Tick) -> None:
+        self.lesson, self.marker = lesson, Marker(lesson)
+        self.written = [step for step in lesson.steps if step.kind == "write"]
+        self.possible = sum(step.worth for step in lesson.steps)
+        self.written_points = sum(step.points or 0 for step in self.written)
+        """What a person may add to `possible`."""
         self.refusals: list[str] = []
-        self._marker = Marker(lesson)
+        self.passed_over: list[str] = []
+        """Files that nobody meant as a hand-in."""
+        self.refused_senders: list[Sender] = []
+        groups = by_student(lesson, self._sift(uploads))
+        names = Counter(group[0].handin.student for group in groups)
+        self.rows: list[Row] = []
+        for done, group in enumerate(groups):
+            tick(done, len(groups))
+            self.rows.append(self._row(group, shared=names[group[0].handin.student] > 1))
 
-    def add(self, path: Path) -> None:
-        """Mark a hand-in, or note why it gets no row."""
-        try:
-            handin = read_handin(path)
-            self._admit(handin)
-        except InputError as error:
-            self.refusals.append(f"{path} is not marked: {error}")
-            return
-        steps = self._marker.steps
-        shares, unjudged = self._marker.mark(handin)
-        tried = {name for name, record in handin.steps.items() if record.attempted}
-        missed = {s.id for s in steps if shares[s.id] < FULL and (s.worth or s.id in tried)}
-        remarks = list(self._oddities(path, handin, unjudged))
-        self.rows[handin.student] = Row(path, shares, missed, remarks)
+    def _sift(self, uploads: Iterable[Upload]) -> list[Submission]:
+        """The hand-ins for this lesson. Whoever sent only other files is refused by name."""
+        accepted: list[Submission] = []
+        strays: list[tuple[Upload, str]] = []
+        for upload in uploads:
+            try:
+                if upload.fault:
+                    raise InputError(upload.fault)
+                handin = parse_handin(upload.content)
+                require_same_lesson(self.lesson, handin)
+                accepted.append(Submission(upload.name, upload.sender, handin))
+            except InputError as error:
+                if upload.expected:
+                    self._refuse(upload, str(error))
+                else:
+                    strays.append((upload, str(error)))
+        heard = {None, *self.refused_senders, *(each.sender for each in accepted)}
+        for upload, reason in sorted(strays, key=lambda stray: ".json" not in stray[0].name):
+            if upload.sender in heard:
+                self.passed_over.append(upload.file_name)
+            else:
+                heard.add(upload.sender)
+                self._refuse(upload, reason)
+        return accepted
 
-    def _oddities(self, path: Path, handin: Handin, unjudged: dict[str, str]) -> Iterator[str]:
-        """What the instructor should know before trusting this row."""
-        if handin.restarts > 0:
-            yield f"{handin.student} erased their answers {counted(handin.restarts, 'time')}."
-        if handin.empty:
-            yield f"{path} holds no answers. {handin.student} may have worked under another name."
-        if unseen := sum(step.id not in handin.steps for step in self._marker.steps):
-            yield (
-                f"{path} lacks {counted(unseen, 'step')}, marked 0. "
-                "It may come from a release with other built-in steps."
-            )
-        for name, reason in unjudged.items():
-            yield f"{path}: step {name!r} cannot be judged, and is marked 0: {reason}."
+    def _refuse(self, upload: Upload, reason: str) -> None:
+        self.refusals.append(f"{upload.name} is not marked: {reason}")
+        self.refused_senders += filter(None, [upload.sender])
 
-    def _admit(self, handin: Handin) -> None:
-        lesson = self.lesson
-        if lesson.built_in and handin.digest:
-            raise InputError(f"it is for the lab {handin.lesson!r}; name its file with --tour")
-        if handin.lesson != lesson.id or bool(handin.digest) != bool(lesson.digest):
-            other = f"another lab, {handin.lesson!r}" if handin.digest else "the walkthrough"
-            raise InputError(f"it is for {other}")
-        if handin.digest != lesson.digest:
-            raise InputError(f"it is for another version of {lesson.path.name} or its data")
-        if first := self.rows.get(handin.student):
-            raise InputError(f"it is a second hand-in from {handin.student}, after {first.path}")
-
-    def sheet(self) -> str:
-        """CSV: a header, then a row a student, in the order of the hand-ins."""
-        chapters, text = self.lesson.chapters, io.StringIO()
-        groups = [*(chapter.steps for chapter in chapters), self.lesson.steps]
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["student", *(text_cell(chapter.title) for chapter in chapters), "total"])
-        for student, row in self.rows.items():
-            marks = (points_text(points(steps, row.shares)) for steps in groups)
-            writer.writerow([text_cell(student), *marks])
-        return text.getvalue()
-
-    def remarks(self) -> list[str]:
-        rows, steps = self.rows, self._marker.steps
-        possible = points_text(sum(step.worth for step in steps))
-        lines = [f"Marked {counted(len(rows), 'hand-in')}. The total is out of {possible}."]
-        missed = {s.id: sum(s.id in row.missed for row in rows.values()) for s in steps}
-        if worst := sorted(filter(missed.get, missed), key=lambda name: -missed[name]):
-            lines.append("Most often missed:")
-            lines += [f"  {name}: {missed[name]} of {len(rows)}" for name in worst[:_MOST_LISTED]]
-        return lines + [remark for row in rows.values() for remark in row.remarks]
+    def _row(self, group: list[Submission], shared: bool) -> Row:
+        latest, steps = group[0], self.lesson.steps
+        handin, sender = latest.handin, next(filter(None, (each.sender for each in group)), None)
+        shares, unjudged = self.marker.mark(handin)
+        earlier = {
+            each.path: points(steps, self.marker.mark(each.handin)[0])
+            for each in group[1:]
+            # A zip and the folder that it was unpacked into hold the same files.
+            if not (each.sender and each.handin == handin)
+        }
+        student = f"{handin.student} ({sender or latest.path})" if shared else handin.student
+        total = points(steps, shares)
+        return Row(student, latest.path, sender, handin, shares, unjudged, total, earlier)

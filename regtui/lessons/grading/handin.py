@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -42,6 +43,19 @@ class Handin(msgspec.Struct):
     @property
     def empty(self) -> bool:
         return not any(record.attempted for record in self.steps.values())
+
+    def contradicts(self, other: Handin, step_ids: Iterable[str]) -> bool:
+        """Whether the two cannot be one student's work at two times. Short of a restart, answers
+        and tries are only ever added to."""
+        pairs = ((self.record(name), other.record(name)) for name in step_ids)
+        return self.restarts == other.restarts and any(
+            mine != theirs
+            for a, b in pairs
+            for mine, theirs in zip(a.answers or a.tries, b.answers or b.tries, strict=False)
+        )
+
+    def record(self, step_id: str) -> Record:
+        return self.steps.get(step_id) or Record()
 
 
 class _Label(msgspec.Struct):
@@ -102,16 +116,14 @@ def _objection(path: Path, new: Handin) -> str:
         return f"it is a hand-in for {old.lesson!r}"
     if old.digest != new.digest and old.lab and new.lab and not old.lab.is_same_lab(new.lab):
         return f"it is a hand-in for another lab with the same id, {old.lab.title[:60]!r}"
+    if old.digest != new.digest and not old.lab and old.contradicts(new, old.steps):
+        return "it holds other answers, perhaps to another lab with the same id"
     if new.empty:
         return "it holds answers, and none are saved here"
-    lost = (name for name, r in old.steps.items() if r.answers and not _answers(new, name))
+    lost = (name for name, r in old.steps.items() if r.answers and not new.record(name).answers)
     if new.restarts <= old.restarts and (name := next(lost, "")):
         return f"it holds an answer to {name[:60]!r}, and none is saved here"
     return ""
-
-
-def _answers(handin: Handin, step_id: str) -> list[str]:
-    return handin.steps.get(step_id, Record()).answers
 
 
 def write_handin(path: Path, handin: Handin) -> None:

@@ -23,8 +23,10 @@ def require_same_lesson(lesson: Lesson, handin: Handin) -> None:
         raise InputError(f"it is for {other}")
     now = _imprint_of(lesson)
     if now and handin.digest != lesson.digest and not _is_version_of(now, handin):
-        title = f", {handin.lab.title[:60]!r}" if handin.lab else ""
-        raise InputError(f"it is for another lab with the same id{title}")
+        other = "it is for another lab with the same id"
+        if handin.lab and handin.lab.title != now.title:
+            other += f", {handin.lab.title[:60]!r}; if that is this lab, put that title back"
+        raise InputError(other)
 
 
 def _is_version_of(now: Imprint, handin: Handin) -> bool:
