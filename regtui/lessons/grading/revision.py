@@ -14,6 +14,7 @@ from regtui.lessons.play.card import goal_line, right_answer, why
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.search import unlocked_settings
 from regtui.lessons.play.stage import Stage
+from regtui.lessons.play.ticks import chosen_ids
 from regtui.render.lines import plain, wrapped
 from regtui.render.theme import Theme
 from regtui.spelling import counted
@@ -29,11 +30,21 @@ def _challenge(stage: Stage, record: Record) -> Iterator[str]:
         yield fill(stage.step.then.text, stage.scope(position, silent))
 
 
+def _ticks(stage: Stage, given: str) -> Iterator[str]:
+    step, right = stage.step, stage.right_options(silent)
+    for name, option in zip(step.option_ids, step.options, strict=True):
+        if (ticked := name in chosen_ids(step, given)) != (name in right):
+            text = fill(option.text, stage.scope(stage.start, silent)).rstrip(".")
+            yield f"You {'ticked' if ticked else 'left out'}: {text}. {why(stage, name, silent)}"
+
+
 def _question(stage: Stage, record: Record) -> Iterator[str]:
     step, opening = stage.step, stage.scope(stage.start, silent)
     options = dict(zip(step.option_ids, step.options, strict=True))
     for given in record.answers:
-        if not stage.is_right(given, silent):
+        if step.select_all:
+            yield from _ticks(stage, given)
+        elif not stage.is_right(given, silent):
             said = fill(options[given].text, opening) if given in options else given
             yield f"You said: {said.rstrip('.')}. {why(stage, given, silent)}"
     if record.done:
@@ -45,6 +56,8 @@ def _review(marker: Marker, step: Step, student: str, record: Record) -> tuple[f
     """The share earned and, where that is not all, what was asked and what went wrong."""
     if not record.attempted:
         return 0.0, []
+    if step.kind == "write":
+        return 0.0, [f"You wrote: {text}" for text in record.answers]
     try:
         stage = marker.stage(step, student, record)
         if (share := earned(stage, record)) == FULL:
@@ -57,6 +70,8 @@ def _review(marker: Marker, step: Step, student: str, record: Record) -> tuple[f
 
 def _heading(step: Step, record: Record, share: float) -> str:
     parts = [f"{points_text(share * step.worth)} of {points_text(step.worth)}"]
+    if step.kind == "write":
+        parts = [f"up to {points_text(step.points or 0)} more, from your instructor"]
     if not record.attempted:
         parts.append("skipped" if record.skipped else "not tried")
     tries = len(record.answers or record.tries)
