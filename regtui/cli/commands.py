@@ -18,7 +18,7 @@ usage: regtui [--ascii] [--mouse]       the app, with its walkthrough
        regtui exam                      twelve questions, new each time
        regtui summary | glossary        the course on one page; its words
        regtui report --out FILE ...     write a hand-in
-       regtui grade HANDIN.json...      mark hand-ins, as CSV
+       regtui grade FILE|FOLDER|ZIP...  mark hand-ins, as CSV
        regtui examples [FOLDER]         copy an example table, log and lab
        regtui --help | --version
 

@@ -18,11 +18,10 @@ from regtui.lessons.grading.remarks import most_missed, remarks, waiting_answers
 from regtui.lessons.grading.roster import read_roster
 from regtui.lessons.grading.sheet import grade_sheet
 from regtui.lessons.grading.transfer import Transfer
+from regtui.render.lines import plain, wrapped
 from regtui.render.theme import Theme
 
-_STATUS = (
-    "exit status: 0 if all is marked, 1 if a file is refused or unmatched, 2 if none is marked"
-)
+_STATUS = "exit status: 0 if all is marked, 1 if a file is left out, 2 if none is marked"
 
 
 def _flags(arguments: list[str]) -> argparse.Namespace:
@@ -88,6 +87,8 @@ def run_grade(arguments: list[str]) -> int:
         shown = []
     said = [*shown, *remarks(book), *(() if flags.analysis else most_missed(book))]
     said += [*waiting_answers(book, flags.detail), *(transfer.remarks() if transfer else ())]
+    if console.is_terminal(sys.stderr):
+        said = [plain(wrapped(line, console.text_width(), theme, 4)) for line in said]
     if sys.stderr:
         print(*map(theme.text, said), sep="\n", file=sys.stderr)
     return 1 if book.refusals or (transfer and transfer.unmatched) else 0

@@ -10,6 +10,7 @@ from regtui.lessons.format.expressions import fill
 from regtui.lessons.format.schema import Step
 from regtui.lessons.grading.gradebook import Gradebook, Row
 from regtui.lessons.grading.marking import FULL
+from regtui.lessons.play.card import why
 from regtui.lessons.play.stage import Stage
 from regtui.lessons.play.ticks import chosen_ids
 from regtui.lessons.play.typed import typed_numbers
@@ -63,14 +64,14 @@ class _Question:
 
     def _faults(self, row: Row) -> list[str]:
         step, record = self.step, row.handin.record(self.step.id)
-        if step.id in row.unjudged:
-            return ["gave an answer that the step does not take"]
         if step.kind == "challenge" or not record.answers:
             return []
         given = record.answers[0]
         if step.options and not step.select_all:
             known = given in step.option_ids
             return [f"chose {self._option(given)}" if known else "chose an option now removed"]
+        if step.id in row.unjudged:
+            return ["gave an answer that cannot be judged"]
         stage = self.common or self.book.marker.stage(step, row.handin.student, record)
         if step.select_all:
             ticked, right = chosen_ids(step, given), stage.right_options(silent)
@@ -79,10 +80,10 @@ class _Question:
                 for name in step.option_ids
                 if (name in ticked) != (name in right)
             ]
-        for slip in step.slips:
-            with suppress(InputError):  # a slip may have no value on this student's seed
-                if stage.matches(given, slip.answer, silent):
-                    return [f"made the slip {slip.answer}: {self.words(slip.why, revealed=True)}"]
+        with suppress(InputError):  # a slip may have no value on this student's seed
+            told, scope = why(stage, given, silent), stage.scope(stage.revealed, silent)
+            for slip in (slip for slip in step.slips if fill(slip.why, scope) == told):
+                return [f"made the slip {slip.answer}: {self.words(slip.why, revealed=True)}"]
         numbers = typed_numbers(given)
         if step.personal or not numbers:
             return []

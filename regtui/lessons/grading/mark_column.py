@@ -13,7 +13,7 @@ from regtui.lessons.grading.sheet import text_cell
 # Canvas heads an assignment "Lab 1 (8812)", and Moodle "Assignment: Lab 1 (Real)". Moodle imports
 # points only, so its (Percentage) and (Letter) columns are of no use.
 _CANVAS = re.compile(r"(?!.*(?:Current|Final|Override) (?:Score|Points|Grade))(.*?) ?\(\d+\)")
-_MOODLE = re.compile(r"(?!.* total \(Real\))(?:(?:Assignment|Quiz): )?(.*?) ?\(Real\)")
+_MOODLE = re.compile(r"(?i)(?!.* total \(Real\))(?:(?:Assignment|Quiz): )?(.*?) ?\(Real\)")
 _NUMBER = re.compile(r"([0-9][0-9.,\s]{0,15}?)(?:[.,]([0-9]{1,5}))?")
 
 
@@ -78,7 +78,8 @@ def _of_lab(roster: Roster, lesson: Lesson) -> list[int]:
         return any(theirs in ours or ours in theirs for theirs, ours in pairs)
 
     exact = [place for place, title in titles.items() if title and title in names]
-    return exact or [place for place in empty if alike(titles[place]) or len(titles) == 1]
+    like = [place for place, title in titles.items() if alike(title) or len(titles) == 1]
+    return exact or (like if like[1:] else [place for place in like if place in empty])
 
 
 def _added(roster: Roster, title: str) -> MarkColumn:

@@ -39,10 +39,10 @@ def question_share(stage: Stage, record: Record) -> float:
 
 
 def select_all_share(stage: Stage, record: Record) -> float:
-    """That of the first answer, which is final."""
+    """That of the first answer, which is final. A tick on an option now removed is left out."""
     step, given = stage.step, record.answers[0] if record.answers else ""
-    if unknown := [name for name in chosen_ids(step, given) if name not in ("", *step.option_ids)]:
-        raise ImpossibleRecord(f"there is no option {unknown[0][:40]!r}")
+    if given and not set(step.option_ids).intersection(chosen_ids(step, given)):
+        raise ImpossibleRecord(f"there is no option {given[:40]!r}")
     return ticked_share(step, given, stage.right_options(silent))
 
 

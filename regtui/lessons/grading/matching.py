@@ -74,7 +74,7 @@ class Directory:
         for clue in (typed, PurePath(row.path).stem):
             found = [p for p in self._called(clue) if not found or p in found] or found
         if not found:
-            names = dict.fromkeys(filter(None, (sender and sender.name, typed)))
+            names = dict.fromkeys(filter(None, (sender.name if sender else "", typed)))
             raise InputError(f"nobody in the roster is called {' or '.join(names)}")
         if found[1:]:
             raise InputError(f"it could be from {' or '.join(map(str, found[:5]))}")

@@ -45,7 +45,7 @@ class Person:
 
     def __str__(self) -> str:
         known_by = self.id or next(iter(self.logins[-1:]), "")
-        return f"{self.name} ({known_by})" if self.name and known_by else self.name or known_by
+        return f"{self.name or 'Participant'} ({known_by})" if known_by else self.name
 
 
 def _key(heading: str) -> str:
@@ -86,7 +86,7 @@ class Roster:
     @property
     def points_row(self) -> list[str] | None:
         """Canvas's row of what each assignment is out of."""
-        return next((row for row in self.rows if _key("".join(row[:1])) == "pointspossible"), None)
+        return next((row for row in self.rows if "pointspossible" in map(_key, row)), None)
 
     def people(self) -> list[Person]:
         whole = self.reader("student", "fullname")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from regtui.data.reading.text import quoted
 from regtui.errors import InputError
 from regtui.lessons.grading.gradebook import Gradebook, Row
 from regtui.lessons.grading.mark_column import MarkColumn, assignments, number_in
@@ -29,6 +30,10 @@ class Transfer:
                 f"assignment? For {row.path}, {reason}"
             )
         stated = number_in(column.stated)
+        if column.stated.strip() and stated is None:
+            raise InputError(
+                f"{roster.name} says that it is out of {quoted(column.stated)}, not a number"
+            )
         if stated and out_of and stated != out_of:
             raise InputError(f"{roster.name} says that it is out of {stated:g}; drop --out-of")
         self.out_of = stated or out_of
@@ -76,8 +81,11 @@ class Transfer:
         if missing:
             yield f"Missing, and left as they were ({len(missing)}):"
         for person in missing:
-            state = _KEPT.get(person.cells[self.column.place].strip().upper(), "")
-            why = state or "sent a file that is not marked" * (person in refused)
+            why = _KEPT.get(person.cells[self.column.place].strip().upper(), "")
+            if any(str(person) in reason for reason in self.unmatched.values()):
+                why = "may have an unmatched hand-in"
+            elif person in refused:
+                why = "sent a file that is not marked"
             yield f"  {person}{why and ': '}{why}"
 
     def _column(self) -> Iterator[str]:
