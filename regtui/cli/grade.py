@@ -88,7 +88,8 @@ def run_grade(arguments: list[str]) -> int:
     said = [*shown, *remarks(book), *(() if flags.analysis else most_missed(book))]
     said += [*waiting_answers(book, flags.detail), *(transfer.remarks() if transfer else ())]
     if console.is_terminal(sys.stderr):
-        said = [plain(wrapped(line, console.text_width(), theme, 4)) for line in said]
+        width = console.text_width()
+        said = [part for line in said for part in plain(wrapped(line, width, theme, 4)).split("\n")]
     if sys.stderr:
         print(*map(theme.text, said), sep="\n", file=sys.stderr)
     return 1 if book.refusals or (transfer and transfer.unmatched) else 0
