@@ -59,8 +59,9 @@ def test_the_lab_in_the_format_page_passes_its_check(regtui, tmp_path):
     assert (status, err) == (0, "")
 
 
-def test_the_engine_example_prints_what_its_comment_says(capsys):
-    (code,) = blocks(ROOT / "docs" / "architecture.md", "python")
+@pytest.mark.parametrize("page", ["architecture.md", "logs.md"])
+def test_a_python_example_prints_what_its_comment_says(page, capsys):
+    (code,) = blocks(ROOT / "docs" / page, "python")
     exec(code, {})
     assert capsys.readouterr().out == code.rpartition("# ")[2]
 
