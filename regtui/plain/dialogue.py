@@ -30,7 +30,9 @@ def converse(
             _open(narrator, opening)
             while True:
                 try:
-                    obey(narrator, narrator.voice.ask(prompt(narrator)))
+                    typed = narrator.voice.ask(prompt(narrator))
+                    _catch_up(narrator, session)
+                    obey(narrator, typed)
                 except InputError as error:
                     narrator.say(complaint(error))
     finally:
@@ -41,6 +43,17 @@ def converse(
     store = explorer.guide.runner.store if explorer.guide else None
     narrator.voice.quote("", "Your progress is saved." if store and store.saved else "Goodbye.")
     return 0
+
+
+def _catch_up(narrator: Narrator, session: Session) -> None:
+    """Read what a running job has added to its log. This waits for a command, so that it never
+    speaks over the learner's typing."""
+    before = session.files.log
+    if before and before.newer and (grown := before.newer()):
+        logs = grown.following(before)
+        narrator.explorer.take_logs(logs, "")
+        narrator.settle()
+        narrator.say("The log has grown.", session.news(session.tab, before, logs))
 
 
 def _open(narrator: Narrator, opening: Opening) -> None:

@@ -9,6 +9,7 @@ import regtui as package
 from regtui.concepts.tabs import TABS, concept_named
 from regtui.plain.describe.maps import patches
 from regtui.plain.describe.views import view_text
+from regtui.plain.voice import Voice
 from regtui.plain.wording import spoken
 from regtui.scene import Axis, Chart, Role, Series
 
@@ -114,3 +115,24 @@ def test_every_scenario_is_described_in_words(talk, tab):
         out = talk(lines, tab, "--scenario", scenario.name)
         assert f"scenario {scenario.name}." in out and "The idea:" in out
         assert not {"nan", "inf"} & set(out.replace(".", " ").replace(",", " ").split())
+
+
+def test_a_growing_log_is_read_again_at_each_command(talk, tmp_path, monkeypatch):
+    log = tmp_path / "job.out"
+    log.write_text("".join(f"epoch {n} val_loss {v}\n" for n, v in enumerate([0.9, 0.6, 0.5], 1)))
+    ask = Voice.ask
+
+    def write_and_ask(voice, prompt):
+        if "0.8" not in log.read_text():
+            log.write_text(log.read_text() + "epoch 4 val_loss 0.7\nepoch 5 val_loss 0.8\n")
+        return ask(voice, prompt)
+
+    monkeypatch.setattr(Voice, "ask", write_and_ask)
+    out = talk(["verdict", "verdict"], "stop", "--log", log, "--patience", "2")
+    assert out.count("The log has grown.") == out.count("Patience 2 ran out at epoch 5.") == 1
+
+
+def test_the_commands_and_a_file_cannot_share_standard_input(regtui):
+    status, _, err = regtui("stop", "--log", "-", "--plain")
+    assert status == 2
+    assert "give a file" in err
