@@ -37,11 +37,10 @@ def kept_loss(plan):
 
 
 def gain(plan, cure):
-    tried = ("a lower rate", "a higher rate") if cure == "another rate" else (cure,)
-    return 1 - min(kept_loss(CURES[each](plan)) for each in tried) / kept_loss(plan)
+    return 1 - kept_loss(CURES[cure](plan)) / kept_loss(plan)
 
 
-def main(first=1000, runs=300):
+def main(first=3000, runs=300):
     named, gains = defaultdict(Counter), defaultdict(list)
     for seed in range(first, first + runs):
         plan = random_plan(seed, boosted=seed % 3 == 0)

@@ -23,6 +23,7 @@ def lingering(rng, checks):
 NOISES = {
     "1%": lambda rng, checks: 0.01 * rng.normal(size=checks),
     "5%": lambda rng, checks: 0.05 * rng.normal(size=checks),
+    "15%": lambda rng, checks: 0.15 * rng.normal(size=checks),
     "3%, spiky": lambda rng, checks: 0.03 * rng.standard_t(3, checks),
     "3%, lingering": lambda rng, checks: 0.03 * lingering(rng, checks),
 }

@@ -38,13 +38,13 @@ def random_plan(seed, boosted):
     if boosted:
         return Plan(*data, one_of(1, 4, 8), one_of(0.03, 0.3, 0.6), one_of(20, 50, 150))
     adam = one_of(True, True, False)
-    rate = one_of(1e-3, 3e-3, 0.01, 0.1) if adam else one_of(0.1, 0.4, 1.0)
-    return Plan(*data, one_of(4, 32, 128), rate, one_of(10, 20, 40, 80), adam)
+    rate = one_of(1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1) if adam else one_of(0.1, 0.4, 1.0)
+    return Plan(*data, one_of(2, 8, 32, 128), rate, one_of(10, 20, 40, 80), adam)
 
 
 CURES = {
     "dropout": lambda plan: replace(plan, dropout=0.3),
-    "a higher rate": lambda plan: replace(plan, rate=plan.rate * 10),
+    "another rate": lambda plan: replace(plan, rate=0.3 if plan.boosted else 1e-3),
     "a penalty": lambda plan: replace(plan, penalty=True),
     "more data": lambda plan: replace(plan, rows=2 * plan.rows),
     "a lower rate": lambda plan: replace(plan, rate=plan.rate / (3 if plan.boosted else 10)),

@@ -60,6 +60,13 @@ def test_a_jump_in_a_short_log_does_not_pass_for_its_noise(last):
     assert (found.shape, found.collapse) == ("worsened", None)
 
 
+@pytest.mark.parametrize("checks", [20, 80])
+def test_a_climb_is_not_hidden_by_the_noise_that_grows_with_it(checks):
+    rng, rise = np.random.default_rng(0), np.linspace(0, 1.5, checks)
+    found = [course(0.5 + rise * rng.lognormal(0, 0.4, checks)).shape for _ in range(50)]
+    assert found.count("worsened") >= 45
+
+
 def test_the_turn_lies_near_the_true_minimum():
     lowest = np.log(24) / 12  # where the slope of exp(−12t) + t/2 is 0
     assert course(noisy(SHAPES[2][1], 1000, 0.01, 0)).turn == pytest.approx(1000 * lowest, abs=80)

@@ -14,6 +14,8 @@ NEGLIGIBLE = 0.01
 LEAP_SHARE, LEAP_DEVIATIONS = 0.25, 8
 """A leap adds this share of the loss, and this many deviations of the noise before it. With 8,
 flat logs gain 2 false alarms in 100 at worst. A collapse is so large that half will do."""
+DRIFT_CHECKS = 20
+"""With 15 checks, one flat and very noisy log in ten seemed to drift."""
 TREND_ERRORS = 3
 """A slope of this many standard errors is a trend. Noise alone rarely gives one."""
 
@@ -90,6 +92,21 @@ def _leap(losses: Vector, collapse: int | None) -> int | None:
     return None
 
 
+def _drifted(losses: Vector) -> bool:
+    """Nearly all of the last third lies above nearly all of an earlier fifth, and far above.
+
+    A loss that climbs often grows wilder too, and that noise would hide the climb.
+    """
+    # Few values part by luck, so a short log may have no overlap, and a shorter one cannot tell.
+    overlap = min((len(losses) - DRIFT_CHECKS) / 150, 0.15)
+    if overlap < 0:
+        return False
+    late = losses[-(len(losses) // 3) :]
+    early = min(np.array_split(losses, 5)[:3], key=np.median)
+    far = np.median(late) - np.median(early) > LEAP_SHARE * abs(np.median(early))
+    return bool(far and np.quantile(late, overlap) > np.quantile(early, 1 - overlap))
+
+
 def _fall(losses: Vector) -> tuple[float, float]:
     """How far a straight line through them falls per check, and that slope's standard error
     under noise of deviation 1."""
@@ -144,7 +161,8 @@ def course(validation: Vector) -> Course:
     leap = _leap(losses, collapse)
     leapt = leap is not None and leap < count - 2
     collapse_at = None if collapse is None else int(checks[collapse])
-    if best < count - 2 and (end - levels[lowest] > margin or dipped or soared or leapt):
+    rose = end - levels[lowest] > margin
+    if best < count - 2 and (rose or dipped or soared or leapt or _drifted(losses)):
         start = int(starts[lowest])
         if best < start:  # a dip that the run recovered from, or the true turn?
             around_best = levels[np.searchsorted(starts, best)]

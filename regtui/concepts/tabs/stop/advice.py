@@ -38,7 +38,7 @@ _MORE_DATA = Cure("more data", ", if you can get or make some", "data")
 _LONGER = Cure("longer training", ", ended by early stopping", "stop", ", scenario network")
 _MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", ", scenario noisy")
 _VALIDATE = Cure("a validation set", ", logged as val_loss", "split")
-_OTHER_RATE = Cure("another rate", ", ten times lower, then ten times higher", *_RATE_TAB)
+_OTHER_RATE = Cure("another rate", ", such as the default. Then check the data", *_RATE_TAB)
 
 
 @dataclass(frozen=True)
