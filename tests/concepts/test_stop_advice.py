@@ -92,6 +92,11 @@ def test_boosted_trees_are_given_their_own_knobs(framework, knob):
     assert knob in cure.text and "dropout" not in cure.text and cure.tab == "trees"
 
 
+def test_a_run_that_crawls_is_told_that_its_rate_may_be_too_low():
+    crawls, runs = (studied(made_log(1 - fall * TIME)).watched.advice for fall in (0.02, 0.5))
+    assert "too low" in crawls.finding and "too low" not in runs.finding
+
+
 def test_the_gap_is_how_far_validation_ends_behind_training():
     loss = figures(made_log([1, 0.5, 0.6], [1, 0.4, 0.2, 0.01]))
     assert (loss["final_value"], loss["gap"]) == (0.6, pytest.approx(0.4))

@@ -84,18 +84,19 @@ def _choose(
         return "Only rows that were not trained on can show overfitting.", _VALIDATE
     if verdict.code == "unclear":
         return "", _MORE_CHECKS
+
+    losses = recording.losses[np.isfinite(recording.losses)]
+    small = _SMALL * room(losses.min())
+    has_moved = losses[0] - losses.min() > small
     if verdict.code == "improving":
-        return "", _LONGER
+        return "" if has_moved else "It gains very slowly: the rate may be too low.", _LONGER
     if verdict.severity == "slight":
         return "Stopping early is cure enough.", _MORE_DATA
     if verdict.code == "overfit":
         return "Stop early.", _penalty(recording)
-
-    losses = recording.losses[np.isfinite(recording.losses)]
-    small = _SMALL * room(losses.min())
     if not boosts and recording.lower_is_better and _jumps_about(losses):
         return "Validation jumps about.", Cure(_LOWER_RATE, lower, *_RATE_TAB)
-    if losses[0] - losses.min() <= small and (gap is None or gap <= small):
+    if not has_moved and (gap is None or gap <= small):
         return "It has hardly moved since the first check.", _OTHER_RATE
     if gap is not None and gap <= small:
         how = ", with deeper trees" if boosts else ", or less of a penalty"
