@@ -51,7 +51,8 @@ def main(first=3000, runs=300):
         watched = studied(made_log(validation, training, framework)).watched
         code, cure = watched.diagnosis.code, watched.advice.cure.name
         named[true_shape(fresh) or "in between"][code] += 1
-        gains[kind, code, cure].append(gain(plan, cure))
+        if cure in CURES:
+            gains[kind, code, cure].append(gain(plan, cure))
         if cure == "a penalty" and not plan.boosted:
             gains[kind, code, "(dropout instead)"].append(gain(plan, "dropout"))
 

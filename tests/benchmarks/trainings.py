@@ -44,7 +44,6 @@ def random_plan(seed, boosted):
 
 CURES = {
     "dropout": lambda plan: replace(plan, dropout=0.3),
-    "another rate": lambda plan: replace(plan, rate=0.3 if plan.boosted else 1e-3),
     "a penalty": lambda plan: replace(plan, penalty=True),
     "more data": lambda plan: replace(plan, rows=2 * plan.rows),
     "a lower rate": lambda plan: replace(plan, rate=plan.rate / (3 if plan.boosted else 10)),

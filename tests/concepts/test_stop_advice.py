@@ -43,7 +43,7 @@ RUNS = {
     "wide gap": (SETTLES, TRAIN, "level", "none", "more data"),
     "no gap": (SETTLES, SETTLES - 0.01, "level", "none", "a larger model"),
     "jumpy": (SETTLES + np.tile([0.1, -0.1], 10), TRAIN, "level", "none", "a lower rate"),
-    "stuck": (np.full(20, 2.3), np.full(20, 2.3), "level", "none", "another rate"),
+    "stuck": (np.full(20, 2.3), np.full(20, 2.3), "level", "none", "a check of the setup"),
 }
 
 

@@ -38,7 +38,7 @@ _MORE_DATA = Cure("more data", ", if you can get or make some", "data")
 _LONGER = Cure("longer training", ", ended by early stopping", "stop", ", scenario network")
 _MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", ", scenario noisy")
 _VALIDATE = Cure("a validation set", ", logged as val_loss", "split")
-_OTHER_RATE = Cure("another rate", ", such as the default. Then check the data", *_RATE_TAB)
+_CHECK_SETUP = Cure("a check of the setup", ": the rate, the inputs and the labels", "clinic")
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _choose(
     if not boosts and recording.lower_is_better and _jumps_about(losses):
         return "Validation jumps about.", Cure(_LOWER_RATE, lower, *_RATE_TAB)
     if not has_moved and (gap is None or gap <= small):
-        return "It has hardly moved since the first check.", _OTHER_RATE
+        return "It has hardly moved, and curves cannot say why.", _CHECK_SETUP
     if gap is not None and gap <= small:
         how = ", with deeper trees" if boosts else ", or less of a penalty"
         return "So it may underfit, or be as good as it gets.", Cure("a larger model", how, "fit")
