@@ -37,11 +37,10 @@ def kept_loss(plan):
 
 
 def gain(plan, cure):
-    tried = ("a lower rate", "a higher rate") if cure == "another rate" else (cure,)
-    return 1 - min(kept_loss(CURES[each](plan)) for each in tried) / kept_loss(plan)
+    return 1 - kept_loss(CURES[cure](plan)) / kept_loss(plan)
 
 
-def main(first=1000, runs=300):
+def main(first=3000, runs=300):
     named, gains = defaultdict(Counter), defaultdict(list)
     for seed in range(first, first + runs):
         plan = random_plan(seed, boosted=seed % 3 == 0)
@@ -52,7 +51,8 @@ def main(first=1000, runs=300):
         watched = studied(made_log(validation, training, framework)).watched
         code, cure = watched.diagnosis.code, watched.advice.cure.name
         named[true_shape(fresh) or "in between"][code] += 1
-        gains[kind, code, cure].append(gain(plan, cure))
+        if cure in CURES:
+            gains[kind, code, cure].append(gain(plan, cure))
         if cure == "a penalty" and not plan.boosted:
             gains[kind, code, "(dropout instead)"].append(gain(plan, "dropout"))
 

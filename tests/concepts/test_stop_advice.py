@@ -43,7 +43,7 @@ RUNS = {
     "wide gap": (SETTLES, TRAIN, "level", "none", "more data"),
     "no gap": (SETTLES, SETTLES - 0.01, "level", "none", "a larger model"),
     "jumpy": (SETTLES + np.tile([0.1, -0.1], 10), TRAIN, "level", "none", "a lower rate"),
-    "stuck": (np.full(20, 2.3), np.full(20, 2.3), "level", "none", "another rate"),
+    "stuck": (np.full(20, 2.3), np.full(20, 2.3), "level", "none", "a check of the setup"),
 }
 
 
@@ -90,6 +90,11 @@ def test_an_accuracy_is_judged_alike_as_a_share_or_a_percentage(best, end, sever
 def test_boosted_trees_are_given_their_own_knobs(framework, knob):
     cure = studied(made_log(climbing(0.41, 0.63), TRAIN, framework)).watched.advice.cure
     assert knob in cure.text and "dropout" not in cure.text and cure.tab == "trees"
+
+
+def test_a_run_that_crawls_is_told_that_its_rate_may_be_too_low():
+    crawls, runs = (studied(made_log(1 - fall * TIME)).watched.advice for fall in (0.02, 0.5))
+    assert "too low" in crawls.finding and "too low" not in runs.finding
 
 
 def test_the_gap_is_how_far_validation_ends_behind_training():
