@@ -1,6 +1,7 @@
 """The flags that bring in a user's table or log."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from regtui.cli import console
@@ -58,7 +59,7 @@ def piped_flags(flags: argparse.Namespace) -> list[str]:
 
 
 def load_files(flags: argparse.Namespace, live: bool) -> Files:
-    """With `live`, a log that is piped in is read up to its first curve, and not to its end."""
+    """With `live`, a log is waited for until its first curve, and a pipe is read no further."""
     given = {name: value for name, value in vars(flags).items() if value not in (None, False)}
     piped = piped_flags(flags)
     if piped[1:]:
@@ -79,8 +80,20 @@ def _logs(flags: argparse.Namespace, live: bool) -> Files:
     if "-" in flags.log:
         doing = "Waiting for a validation curve" if live else "Reading standard input"
     with console.progress(doing) as tick:
-        log = read_logs(paths, encoding=flags.encoding, metric=flags.metric, tick=tick, live=live)
+        log = read_logs(
+            paths,
+            encoding=flags.encoding,
+            metric=flags.metric,
+            tick=tick,
+            live=live,
+            waiting=_say_waiting if live and console.is_terminal(sys.stderr) else None,
+        )
     return Files(log=log)
+
+
+def _say_waiting(lack: str) -> None:
+    console.complain(lack)
+    console.complain("it was written just now, so its first check is awaited; Ctrl+C stops waiting")
 
 
 def _files(flags: argparse.Namespace, given: set[str], live: bool) -> Files:

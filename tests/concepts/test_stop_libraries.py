@@ -115,3 +115,9 @@ def test_a_checkpoint_is_given_under_both_of_its_numbers():
 def test_patience_on_a_growing_log_has_not_run_out_yet():
     text = LiveRun(studied(made_log(U_SHAPE))).verdict().text
     assert "has not run out yet" in text and "never" not in text
+
+
+def test_news_of_a_stop_is_taken_back_when_the_run_starts_again():
+    stopped, request = Logs((made_log([*U_SHAPE, 0.8]),)), opened(made_log([1, 0.8]), patience=3)
+    assert "started again" in news(stopped, request.request())
+    assert not news(Logs((made_log([1]),)), request.request())

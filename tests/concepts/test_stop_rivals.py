@@ -60,9 +60,9 @@ def test_one_run_has_no_run_control_and_no_table(regtui, saved):
 def test_the_table_ranks_the_runs_by_their_best_value(saved):
     table = view(package.diagnose(*saved(a=OVERFIT, b=SLOW, c=BETTER)), "ranking")
     assert cells(table) == [
-        ["c.csv", "0.3000", "0.5", "0.45", "overfit"],
-        ["a.csv", "0.5000", "0.95", "0.9", "overfit"],
-        ["b.csv", "0.7400", "0.74", "0.69", "improving"],
+        ["c.csv", "0.3", "0.5", "0.45", "overfit"],
+        ["a.csv", "0.5", "0.95", "0.9", "overfit"],
+        ["b.csv", "0.74", "0.74", "0.69", "improving"],
     ]
     assert "by 0.2, is c.csv. But b.csv is still improving." in table.caption
 
@@ -88,7 +88,7 @@ def test_runs_that_name_their_loss_differently_and_count_differently_still_compa
 def test_a_run_that_lacks_the_metric_is_told_so_and_not_ranked():
     scored = {**OVERFIT, "val_acc": np.linspace(0.5, 0.9, 20)}
     result = package.diagnose(scored, BETTER, metric="val_acc", run="run 1")
-    assert cells(view(result, "ranking"))[1] == ["run 2", "", "", "", "no data"]
+    assert cells(view(result, "ranking"))[1] == ["run 2", "", "", "", "left out"]
     assert "This run has no val_acc" in package.diagnose(scored, BETTER, metric="val_acc").notes[0]
 
 
@@ -119,7 +119,8 @@ def test_the_reopening_command_keeps_every_log_and_the_encoding(regtui, saved, m
     monkeypatch.setattr("regtui.cli.console.can_open_app", lambda piped: True)
     monkeypatch.setattr("regtui.cli.tab._open_app", lambda session, *_: opened.append(session) or 0)
     a, b = map(str, saved(a=BETTER, b=OVERFIT))
-    words = ["stop", "--log", a, "--log", b, "--encoding", "cp1251", "--run", "a.csv"]
+    words = ["stop", "--log", a, "--log", b, "--encoding", "cp1251"]
+    words += ["--scenario", "log", "--run", "a.csv"]
     regtui(*words)
     assert command(opened[0].concept, opened[0].request()) == shlex.join(["regtui", *words])
 
@@ -147,3 +148,9 @@ def test_diagnose_takes_a_path_a_frame_a_mapping_and_a_history(saved):
 def test_diagnose_names_the_cause_of_bad_input(log, options, cause):
     with pytest.raises(ValueError, match=cause):
         package.diagnose(log, **options)
+
+
+def test_a_loss_that_never_moves_is_told_so():
+    stuck = 2.303 + np.random.default_rng(0).normal(0, 0.001, 20)
+    verdict = package.diagnose({"val_loss": stuck}).verdict
+    assert (verdict["code"], verdict["text"][:11]) == ("level", "No progress")

@@ -36,6 +36,24 @@ SHAPES = {
     ),
     "bare counter": shape("[<e>/5] loss <t> val_loss <v>", "loss, val_loss"),
     "bare with a colon": shape("<e>: loss <t> val_loss <v>", "loss, val_loss", counter="step"),
+    "dash after the counter": shape("Epoch - <e>, loss - <t>, val_loss - <v>", "loss, val_loss"),
+    "leading number": shape("<e> loss <t> val_loss <v>", "loss, val_loss", counter="step"),
+    "counter afterwards": shape("loss <t>\nval_loss <v>\nEpoch <e> done in 3s", "loss, val_loss"),
+    "epochs so far": shape(
+        "Training loss after <e> epochs is <t>\nValidation loss after <e> epochs is <v>",
+        "Training loss, Validation loss",
+    ),
+    "announced": shape(
+        "Epoch <e>\nTraining...\nloss: <t>\nValidating...\nloss: <v>", "loss, Validation loss"
+    ),
+    "side as the counter": shape(
+        "Train: <e> [  0/39 (  0%)]  Loss: 2.3 (<t>)\nTest: [  0/7]  Loss: 2.3 (2.3)\n"
+        "Test: [  7/7]  Loss: 2.3 (<v>)",
+        "Loss, Test Loss",
+    ),
+    "summary under batches": shape(
+        "Epoch: [<e>]  loss: <t>\nTest:  [ 0/10]  loss: 2.3 (2.3)\n* loss <v>", "loss, Test loss"
+    ),
     "counter last": shape("loss: <t>  val_loss: <v>  (epoch <e>)", "loss, val_loss"),
     "counter inside": shape(
         "Training loss after epoch <e>: <t>\nValidation loss after epoch <e>: <v>",

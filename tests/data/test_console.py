@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from regtui import diagnose
 from regtui.data.logs.console import ConsoleReader, is_console
 from regtui.data.logs.printed import curves
 from regtui.data.logs.printed.vocabulary import is_held_out
@@ -247,3 +248,44 @@ def test_tables_and_json_are_not_console_output(text):
 )
 def test_chatter_is_console_output(text):
     assert is_console(text)
+
+
+def diagnosed(tmp_path, text, **options):
+    (tmp_path / "job.out").write_text(text)
+    return diagnose(tmp_path / "job.out", **options)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Epoch: <e> | Train Loss: <t> Vali Loss: <v> Test Loss: <t>",
+        "epoch <e> tr_loss=<t> va_loss=<v>",
+        "epoch <e> trainloss <t> valloss <v>",
+        "Epoch <e> Loss: 9.5\nEpoch <e> Average loss: <t>\nTest set loss: <v>",
+    ],
+)
+def test_each_spelling_of_a_side_finds_validation_and_its_twin(tmp_path, line):
+    figures = diagnosed(tmp_path, printed(line)).figures
+    assert (figures["best_at"], figures["best_value"]) == (3, min(VAL))
+    assert figures["gap"] == pytest.approx(VAL[-1] - TRAIN[-1])
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("Epoch <e> | Val Acc: <v> | Loss: <t>", "This loss may be training's"),
+        ("Epoch <e>\nval batch 1/2 loss 0.9\nval batch 2/2 loss <v>", "printed by the batch"),
+        ("val_loss <v>\nEpoch <e> loss <t>", "comes before any counter"),
+        ("loss <t> val_loss <v>", "count from 0"),
+        ("Epoch <e> | Loss: <t> | Val Acc: 0.5 | Loss: <v>", ""),
+        ("Epoch <e>\nTest set: Accuracy: 0.5, Loss: <v>", ""),
+    ],
+)
+def test_what_had_to_be_assumed_is_said(tmp_path, line, note):
+    notes = [n for n in diagnosed(tmp_path, printed(line)).notes[:-1] if "A test set" not in n]
+    assert [note in said for said in notes] == [True] * bool(note)
+
+
+def test_a_column_is_not_held_against_itself_as_training(tmp_path):
+    text = "".join(f"epoch {k} loss {0.5 + (k - 8) ** 2 / 200}\n" for k in range(20))
+    assert diagnosed(tmp_path, text, metric="loss").verdict["code"] == "unclear"

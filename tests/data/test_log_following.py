@@ -248,3 +248,32 @@ def test_the_app_opens_on_a_running_job_and_hears_the_keyboard(tmp_path):
             terminal.wait_for("live at epoch 4", 30)
             terminal.send("q")
         assert terminal.wait_exit(30) == 0
+
+
+@pytest.mark.parametrize(
+    "start", ["", "Loading the data\n", "epoch 1 loss 0.9\nepoch 2 loss 0.8\n", "epoch,val_loss\n"]
+)
+def test_a_job_that_has_just_started_is_waited_for(tmp_path, monkeypatch, start):
+    monkeypatch.setattr("regtui.data.logs.read._JOB_SECONDS", 0)
+    path, lacks = tmp_path / "job.out", []
+    path.write_text(start)
+
+    def first_checks(lack):
+        lacks.append(lack)
+        line = "{},{}\n" if "," in start else "epoch {} val_loss {}\n"
+        path.write_text(start + line.format(3, 0.7) + line.format(4, 0.6))
+
+    run = read_logs([path], waiting=first_checks).default
+    assert run.metrics[0].validation.values.tolist() == [0.7, 0.6]
+    assert len(lacks) == 1 and "job.out" in lacks[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "age"), [("Loading the data\n", 3600), ("town,size\nCork,3\nBray,4\n", 0)]
+)
+def test_an_old_file_or_a_table_of_data_is_not_waited_for(tmp_path, text, age):
+    path = tmp_path / "job.out"
+    path.write_text(text)
+    os.utime(path, (0, path.stat().st_mtime - age))
+    with pytest.raises(InputError, match="holds no"):
+        read_logs([path], waiting=pytest.fail)

@@ -4,9 +4,9 @@ import re
 from copy import deepcopy
 
 from regtui.data.logs.printed.curves import as_records
-from regtui.data.logs.printed.lines import Lines
+from regtui.data.logs.printed.lines import PrintedLines
 from regtui.data.logs.printed.recognise import is_console
-from regtui.data.logs.printed.rows import Rows
+from regtui.data.logs.printed.rows import PrintedRows
 from regtui.data.logs.printed.tables import Tables
 from regtui.data.logs.printed.vocabulary import is_held_out, is_measure
 from regtui.data.logs.printed.wording import NUMBER, Said, read_line
@@ -23,8 +23,8 @@ class ConsoleReader:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._lines = Lines()
-        self._ranks = {-1: Rows()}
+        self._lines = PrintedLines()
+        self._ranks = {-1: PrintedRows()}
         """What each process printed, by the rank that srun or torchrun puts before its lines."""
         self._rank_on_line = (0, -1)
         self._last_lines: dict[str, str] = {}
@@ -37,7 +37,7 @@ class ConsoleReader:
             if rank not in self._ranks:
                 if rank and len(self._ranks) > _MOST_RANKS:
                     continue
-                self._ranks[rank] = Rows()
+                self._ranks[rank] = PrintedRows()
             said = self._ranks[rank].read(line)
             if said.values:
                 if len(self._last_lines) > 100:
@@ -98,7 +98,7 @@ def _has_counter(line: str) -> bool:
     return said.epoch is not None or said.step is not None or Tables().take_header(line)
 
 
-def _fullness(rows: Rows) -> tuple[int, int]:
+def _fullness(rows: PrintedRows) -> tuple[int, int]:
     """The lengths of the longest held-out curve, and of the longest of any kind."""
     lengths = {name: len(column.rows) for name, column in rows.columns.items() if is_measure(name)}
     held_out = [length for name, length in lengths.items() if is_held_out(name)]

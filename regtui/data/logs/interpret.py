@@ -166,6 +166,8 @@ def _lacks(records: Records, named: list[str], curves: dict[str, Curve], unit: s
         return f": {faults[0]}"
     has = f"; it has {found}" if (found := listed(records.columns)) else ""
     if not any(np.isfinite(curve.values).any() for curve in curves.values()):
+        if records.printed:
+            return f" holds no curve: no lines are like “epoch 3 val_loss: 0.52”{has}"
         return f" holds no curve: no column has numbers to follow{has}"
     if names.first_spelling(records.columns, names.COUNTERS) or any(map(names.direction, curves)):
         return (

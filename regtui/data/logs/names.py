@@ -7,13 +7,14 @@ from functools import lru_cache
 from regtui.data.logs.direction import Direction, direction_of
 
 _VALIDATION = {"val", "valid", "validation", "validate", "eval", "evaluation", "dev", "holdout"}
-_VALIDATION |= {"dval", "dvalid", "deval"}
+_VALIDATION |= {"vali", "va", "dval", "dvalid", "deval"}
 _TRAINING = {"train", "training", "trn", "tr", "learn", "dtrain"}
 _TEST = {"test", "testing", "dtest"}
 _SIDES = _VALIDATION | _TRAINING | _TEST
 _NO_MEASURE = {"runtime", "time", "second", "seconds", "duration", "lr", "tokens", "size"}
 _NO_MEASURE |= {"std", "stdv", "interval"}
 _SAME = {"accuracy": "acc", "accuracies": "acc", "accs": "acc", "losses": "loss"}
+_FILLERS = {"set", "average", "avg"}
 _NUMBERED_SET = re.compile(
     r"(?:validation_|valid_|test(?=\d$)|test(?=\d-))(\d+)(?:(?:-|'s )(.+))?", re.IGNORECASE
 )
@@ -37,7 +38,8 @@ def words(name: str) -> list[str]:
 @lru_cache(2**14)
 def _spaced(name: str) -> str:
     parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", parted.casefold()))
+    spaced = " ".join(re.findall(r"[^\W_]+", parted.casefold()))
+    return re.sub(r"\b(val|valid|train|test)(?=(loss|acc|accuracy)\b)", r"\1 ", spaced)
 
 
 def spelt(name: str, spellings: Collection[str]) -> bool:
@@ -100,7 +102,12 @@ def training_losses(names: Collection[str]) -> list[str]:
     losses = [
         name for name in names if is_loss(name) and (_TEST | _VALIDATION).isdisjoint(words(name))
     ]
-    return sorted(losses, key=lambda name: (quantity(name) != ("loss",), "step" in words(name)))
+    return sorted(losses, key=lambda name: (quantity(name) != ("loss",), _how_local(name)))
+
+
+def _how_local(name: str) -> int:
+    """Lowest for a mean over an epoch, and highest for a single step's value."""
+    return ("step" in words(name)) - bool({"average", "avg"} & {*words(name)})
 
 
 def watched(names: Collection[str]) -> list[str]:
@@ -112,7 +119,10 @@ def quantity(name: str) -> tuple[str, ...]:
     """What is measured, whichever rows it is measured on."""
     numbered = numbered_set(name)
     said = words(numbered[1] if numbered else name.replace("'s ", " "))
-    return tuple(_SAME.get(word, word) for word in said if word not in _SIDES | {"epoch", "step"})
+    said = [_SAME.get(word, word) for word in said if word not in _SIDES | {"epoch", "step"}]
+    # "Test set loss" and "Average loss" are the loss, but average_precision is no precision.
+    bare = [word for word in said if word not in _FILLERS]
+    return tuple(bare if bare in (["loss"], ["acc"]) else said)
 
 
 def direction(name: str) -> Direction | None:
@@ -128,7 +138,7 @@ def training_twins(names: Iterable[str], others: Iterable[str]) -> dict[str, str
     """For each name that has one, the other column that measures the same on the training rows.
     A column for whole epochs is preferred to one for single steps."""
     by_quantity: dict[tuple[str, ...], str] = {}
-    for other in sorted(others, key=lambda other: "step" in words(other)):
+    for other in sorted(others, key=_how_local):
         if {*_TEST, "best"}.isdisjoint(words(other)) and (quantity(other) or is_training(other)):
             by_quantity.setdefault(quantity(other), other)
     twins = {}

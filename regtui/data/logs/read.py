@@ -3,23 +3,27 @@
 import os
 import stat
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from regtui.data.logs.console import is_console
 from regtui.data.logs.interpret import why_no_validation
 from regtui.data.logs.run_log import Logs, RunLog
 from regtui.data.logs.sources.finding import Found, single_file
 from regtui.data.logs.sources.folder import FollowedFolder
 from regtui.data.logs.sources.followed import FollowedLog, FollowedText, follow
 from regtui.data.logs.sources.labels import LogLabels, unused
-from regtui.data.logs.sources.streams import LivePipe, Pipe
+from regtui.data.logs.sources.streams import LivePipe, Pipe, start_of
+from regtui.data.logs.sources.text import START
 from regtui.data.reading.source import STANDARD_INPUT, refusing_faults
 from regtui.engine.progress import Tick, silent, stage
 from regtui.errors import InputError
 
-_WAIT_SECONDS = 0.1
+_WAIT_SECONDS, _JOB_SECONDS = 0.1, 1.0
+_RECENT_SECONDS = 600
+"""A job that wrote to its log this recently may still be running."""
 
 
 def read_logs(
@@ -29,11 +33,23 @@ def read_logs(
     metric: str | None = None,
     tick: Tick = silent,
     live: bool = False,
+    waiting: Callable[[str], None] | None = None,
 ) -> Logs:
     """Read logs as their tools wrote them, or raise an InputError that names the cause. Logs
     with no validation values are refused, unless `metric` names a column to watch instead.
-    A pipe is read to its end or, with `live`, only until it has given a curve."""
-    return _Watch(paths, encoding, metric, live).first(tick)
+    A pipe is read to its end or, with `live`, only until it has given a curve. With `waiting`,
+    a job that has only just started is waited for, and `waiting` is told what its log lacks."""
+    watch = _Watch(paths, encoding, metric, live)
+    try:
+        return watch.first(tick)
+    except InputError as lack:
+        if not (waiting and watch.has_just_started()):
+            raise
+        waiting(str(lack))
+    while True:
+        time.sleep(_JOB_SECONDS)
+        with suppress(InputError):
+            return watch.first(silent)
 
 
 def _opened(
@@ -84,6 +100,14 @@ class _Watch:
             raise InputError(why_no_validation(log.name, runs))
         return logs
 
+    def has_just_started(self) -> bool:
+        """Whether each log that has no curve may yet get one."""
+        return all(
+            self._has_a_curve([run for _, runs in source.held() for run in runs])
+            or _may_get_a_curve(source)
+            for source in self._sources
+        )
+
     def newer(self) -> Logs | None:
         for source in self._sources:
             with suppress(InputError):  # a folder that is gone for now
@@ -131,6 +155,21 @@ class _Watch:
         notes = [note for source in self._sources for note in source.notes()]
         paths = tuple(map(str, self._paths))
         return Logs(tuple(labelled.values()), paths, self._encoding, tuple(notes), self.newer)
+
+
+def _may_get_a_curve(source: FollowedLog | FollowedFolder) -> bool:
+    """Whether it was written just now, and so far holds only what a job begins with."""
+    place = source.top if isinstance(source, FollowedFolder) else source.found.place
+    with suppress(OSError, InputError):
+        if time.time() - place.stat().st_mtime > _RECENT_SECONDS:
+            return False
+        if isinstance(source, FollowedFolder) or not place.is_file():
+            return place.is_dir()
+        start = start_of(place, START).decode(errors="replace")
+        is_text = "\0" not in start and "\ufffd" not in start
+        trains = any(run.training_loss for run in source.runs)
+        return trains or (is_text and (start.count("\n") <= 1 or is_console(start)))
+    return False
 
 
 def _is_running(source: FollowedLog) -> bool:

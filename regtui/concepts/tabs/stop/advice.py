@@ -19,7 +19,7 @@ _SMALL = 0.05
 
 
 @dataclass(frozen=True)
-class Cure:
+class Suggestion:
     name: str
     how: str
     tab: str
@@ -34,18 +34,20 @@ class Cure:
 _LOWER_RATE = "a lower rate"
 _RATE_TAB = "trees", ", scenario boost, for what a rate does"
 """The one scenario with a learning rate to turn."""
-_MORE_DATA = Cure("more data", ", if you can get or make some", "data")
-_LONGER = Cure("longer training", ", ended by early stopping", "stop", ", scenario network")
-_MORE_CHECKS = Cure("longer training", ", or more frequent checks", "stop", ", scenario noisy")
-_VALIDATE = Cure("a validation set", ", logged as val_loss", "split")
-_CHECK_SETUP = Cure("a check of the setup", ": the rate, the inputs and the labels", "clinic")
+_MORE_DATA = Suggestion("more data", ", if you can get or make some", "data")
+_LONGER = Suggestion("longer training", ", ended by early stopping", "stop", ", scenario network")
+_MORE_CHECKS = Suggestion(
+    "longer training", ", or more frequent checks", "stop", ", scenario noisy"
+)
+_VALIDATE = Suggestion("a validation set", ", logged as val_loss", "split")
+_CHECK_SETUP = Suggestion("a check of the setup", ": the rate, the inputs and the labels", "clinic")
 
 
 @dataclass(frozen=True)
-class Advice:
+class RunAdvice:
     finding: str
     """How bad it is, and what in the curves the cure goes by."""
-    cure: Cure
+    cure: Suggestion
 
 
 def final_gap(recording: Recording) -> float | None:
@@ -60,26 +62,28 @@ def final_gap(recording: Recording) -> float | None:
     return gap if math.isfinite(gap) else None
 
 
-def advise(recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool) -> Advice:
+def advise(
+    recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool
+) -> RunAdvice:
     finding, cure = _choose(recording, verdict, gap, held_out)
     # When training itself went wrong, the gap to it says nothing.
     sentences = verdict.harm, _gap_sentence(gap) * (verdict.code != "unstable"), finding
-    return Advice(" ".join(filter(None, sentences)), cure)
+    return RunAdvice(" ".join(filter(None, sentences)), cure)
 
 
 def _choose(
     recording: Recording, verdict: RunVerdict, gap: float | None, held_out: bool
-) -> tuple[str, Cure]:
+) -> tuple[str, Suggestion]:
     boosts = recording.library.boosts
     lower = f", such as {'a third' if boosts else 'a tenth'} of this learning rate"
     if verdict.code == "diverged":
         then = "look for NaN in the inputs" + ", and clip the gradients" * (not boosts)
-        return "The run is lost from there on.", Cure(
+        return "The run is lost from there on.", Suggestion(
             _LOWER_RATE, f"{lower}. Then {then}", *_RATE_TAB
         )
     if verdict.code == "unstable":
         then = ". Then look at its schedule, and at what changed there" * (not boosts)
-        return "", Cure(_LOWER_RATE, lower + then, *_RATE_TAB)
+        return "", Suggestion(_LOWER_RATE, lower + then, *_RATE_TAB)
     if not held_out:
         return "Only rows that were not trained on can show overfitting.", _VALIDATE
     if verdict.code == "unclear":
@@ -95,12 +99,14 @@ def _choose(
     if verdict.code == "overfit":
         return "Stop early.", _penalty(recording)
     if not boosts and recording.lower_is_better and _jumps_about(losses):
-        return "Validation jumps about.", Cure(_LOWER_RATE, lower, *_RATE_TAB)
+        return "Validation jumps about.", Suggestion(_LOWER_RATE, lower, *_RATE_TAB)
     if not has_moved and (gap is None or gap <= small):
         return "It has hardly moved, and curves cannot say why.", _CHECK_SETUP
     if gap is not None and gap <= small:
         how = ", with deeper trees" if boosts else ", or less of a penalty"
-        return "So it may underfit, or be as good as it gets.", Cure("a larger model", how, "fit")
+        return "So it may underfit, or be as good as it gets.", Suggestion(
+            "a larger model", how, "fit"
+        )
     return "Stopping early would mainly save time.", _MORE_DATA
 
 
@@ -109,12 +115,14 @@ def _jumps_about(losses: Vector) -> bool:
     return len(later) >= FEWEST_CHECKS and jitter(later) > _JUMPY * room(losses.min())
 
 
-def _penalty(recording: Recording) -> Cure:
+def _penalty(recording: Recording) -> Suggestion:
     if not recording.library.boosts:
-        return Cure("a penalty", ", such as weight decay. Then more data, or dropout", "dropout")
+        return Suggestion(
+            "a penalty", ", such as weight decay. Then more data, or dropout", "dropout"
+        )
     knob = "l2_leaf_reg" if recording.library is CATBOOST else "reg_lambda"
     how = f", by raising {knob}. Then more data, shallower trees or a lower rate"
-    return Cure("a penalty", how, "trees", ", scenario boost")
+    return Suggestion("a penalty", how, "trees", ", scenario boost")
 
 
 def _gap_sentence(gap: float | None) -> str:
@@ -122,4 +130,4 @@ def _gap_sentence(gap: float | None) -> str:
         return ""
     if gap <= 0:
         return "Validation does no worse than training."
-    return f"The gap to training is {number(gap)}."
+    return f"Validation ends {number(gap)} worse than training."

@@ -4,10 +4,19 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from regtui.concepts.tabs.stop.replay import Recording, as_logged
 from regtui.controls import show
 from regtui.data.logs.run_log import Curve
-from regtui.engine.validation.course import Course, change_since, course, diverged_from, room
+from regtui.engine.validation.course import (
+    NEGLIGIBLE,
+    Course,
+    change_since,
+    course,
+    diverged_from,
+    room,
+)
 from regtui.scene import Tone
 from regtui.spelling import counted, number, times
 
@@ -77,6 +86,10 @@ def _untroubled(recording: Recording, found: Course, held_out: bool) -> RunVerdi
         return RunVerdict("improving", text, "none")
     if found.turn == checks - 2 and checks < _MANY_CHECKS:
         return RunVerdict("unclear", f"Too soon to tell: only one check follows the best, {best}.")
+    losses = recording.losses[np.isfinite(recording.losses)]
+    if np.ptp(losses) <= NEGLIGIBLE * room(losses.min()):
+        text = f"No progress: {subject} has hardly moved since its first check; its best is {best}."
+        return RunVerdict("level", text, "none")
     headline = "No clear overfitting" if held_out else "No clear change"
     text = f"{headline}: {subject} ends level, give or take its noise; its best is {best}."
     return RunVerdict("level", text, "none")

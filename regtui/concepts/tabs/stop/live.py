@@ -44,13 +44,18 @@ class LiveRun(Study):
 
 
 def news(before: Logs, request: Request) -> str:
-    """Tell of each run that has just diverged, or on which patience has just run out."""
+    """Tell of each run that has just diverged, or on which patience has just run out, and take
+    that back if the run starts again."""
     earlier, runs = {run.label: run for run in before.runs}, request.logs.runs
     told = []
     for run in runs:
-        if run is not earlier.get(run.label) and (trouble := _trouble(run, request.settings)):
-            known = run.label in earlier and _trouble(earlier[run.label], request.settings)
-            told += [f"{run.label}: {trouble}" if runs[1:] else trouble] * (not known)
+        if run is earlier.get(run.label):
+            continue
+        trouble = _trouble(run, request.settings)
+        known = run.label in earlier and _trouble(earlier[run.label], request.settings)
+        if bool(trouble) != bool(known):
+            said = trouble or "The run has started again, and there is no reason to stop it now."
+            told.append(f"{run.label}: {said}" if runs[1:] else said)
     return " ".join(told[:2])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from regtui.concepts.axes import around
 from regtui.concepts.cache import cached
 from regtui.concepts.concept import Study, WorkedExample
-from regtui.concepts.tabs.stop.advice import Advice, advise, final_gap
+from regtui.concepts.tabs.stop.advice import RunAdvice, advise, final_gap
 from regtui.concepts.tabs.stop.callbacks import callback
 from regtui.concepts.tabs.stop.diagnosis import RunVerdict, judge_run
 from regtui.concepts.tabs.stop.libraries import library_of
@@ -34,7 +34,7 @@ class Watched:
 
     recording: Recording
     diagnosis: RunVerdict
-    advice: Advice
+    advice: RunAdvice
     gap: float | None
     x: Axis
     y: Axis
@@ -46,7 +46,9 @@ class Watched:
 @cached(8)
 def _watch(log: RunLog, metric: Metric, lower: bool) -> Watched:
     validation, twin = metric.validation, metric.training
-    training = log.training_loss or twin
+    # Where no column is named as validation, the "training" loss may be this very column.
+    training_loss = log.training_loss if metric.held_out else None
+    training = training_loss or twin
     recording = Recording(
         validation.positions,
         validation.values,
@@ -70,7 +72,7 @@ def _watch(log: RunLog, metric: Metric, lower: bool) -> Watched:
         )
         axes = position_axis(log.unit, training.positions), value_axis(training.values)
         chart = Chart("training", _titled(training.name, ""), *axes, [series])
-    falls = lower or log.training_loss is not None
+    falls = lower or training_loss is not None
     diagnosis = judge_run(recording, training, falls, metric.held_out)
     gap = final_gap(recording) if metric.held_out else None
     advice = advise(recording, diagnosis, gap, metric.held_out)
@@ -99,7 +101,7 @@ class OwnRun(Study):
     def figures(self) -> list[Figure]:
         replay, diagnosis, cure = self.replay, self.watched.diagnosis, self.watched.advice.cure
         return [
-            *map(self._with_both_numbers, replay.figures()),
+            *map(self._reworded, replay.figures()),
             Figure("kept_shown_as", replay.shown_as(replay.rule.kept_at)),
             Figure("best_shown_as", replay.shown_as(replay.rule.best_at)),
             Figure("final_value", self.final if np.isfinite(self.final) else None, "final value"),
@@ -116,8 +118,11 @@ class OwnRun(Study):
             Figure("line_to_paste", self.callback.line),
         ]
 
-    def _with_both_numbers(self, figure: Figure) -> Figure:
+    def _reworded(self, figure: Figure) -> Figure:
+        """A run that was not stopped only has an end, and a checkpoint may have two numbers."""
         replay = self.replay
+        if figure.name == "stop_at" and not replay.rule.triggered:
+            return replace(figure, label=f"last {replay.recording.unit}")
         check = {"kept_at": replay.rule.kept_at, "best_at": replay.rule.best_at}.get(figure.name)
         if check is None or not self.log.shown_offset:
             return figure
@@ -155,12 +160,7 @@ class OwnRun(Study):
 
     def _advice(self) -> Prose:
         advice = self.watched.advice
-        paragraphs: list[Cell] = [
-            *[advice.finding] * bool(advice.finding),
-            advice.cure.text,
-            (self.callback.line, Role.MODEL),
-        ]
-        return Prose("advice", "What to do", paragraphs)
+        return Prose("advice", "What to do", [*filter(None, [advice.finding, advice.cure.text])])
 
     def _about_the_line(self) -> Prose:
         wasted = (
@@ -170,11 +170,12 @@ class OwnRun(Study):
             else "The last check is the best, so none was wasted."
         )
         paragraphs: list[Cell] = [
+            (self.callback.line, Role.MODEL),
             " ".join(self.callback.remarks),
             wasted,
             *self._file_notes()[_FILE_NOTES:],
         ]
-        return Prose("paste", "About the line to paste", paragraphs)
+        return Prose("paste", "The line to paste", paragraphs)
 
     def verdict(self, growing: bool = False) -> Verdict:
         replay, rule, diagnosis = self.replay, self.replay.rule, self.watched.diagnosis
@@ -182,6 +183,8 @@ class OwnRun(Study):
             ran = f"{replay.recording.library.name} stops at {replay.named(rule.stop_at)} and"
         elif rule.triggered:
             ran = f"Patience {replay.patience} stops at {replay.named(rule.stop_at)} and"
+        elif diagnosis.code == "diverged":
+            ran = "Early stopping"
         elif growing:
             ran = "Patience has not run out yet; so far it"
         else:

@@ -146,7 +146,7 @@ class AmongRuns(Study):
         rows: list[list[Cell]] = [
             [
                 (self.names[s.run.label], self._role(s.run)),
-                (number(s.best), Role.GOOD if s is self.standings[0] else Role.PLAIN),
+                (_brief(s.best, 3), Role.GOOD if s is self.standings[0] else Role.PLAIN),
                 _brief(s.final, 3),
                 _brief(s.gap, 2),
                 (s.code, Role.BAD if s.tone is Tone.BAD else Role.PLAIN),
@@ -156,11 +156,13 @@ class AmongRuns(Study):
         ranked = [standing.run for standing in self.standings]
         lacking = (run for run in self.logs.runs if run not in ranked)
         rows += [
-            [(self.names[run.label], Role.FAINT), "", "", "", ("no data", Role.FAINT)]
+            [(self.names[run.label], Role.FAINT), "", "", "", ("left out", Role.FAINT)]
             for run in lacking
         ]
         header = ["run", "best", "final", "gap", "verdict"]
-        caption = f"{self._outcome()} The gap is how far validation ends behind training."
+        caption = f"{self._outcome()} The gap is how much worse validation ends than training."
+        if len(rows) > len(ranked):
+            caption += " A run with no such metric is left out."
         here, gap_and_final = ranked.index(self.own.log), (3, 2)
         return Table("ranking", "The runs, best first", header, rows, caption, here, gap_and_final)
 
@@ -173,7 +175,8 @@ class AmongRuns(Study):
         if lead <= max(first.noise, second.noise, NEGLIGIBLE * abs(first.best)):
             text = f"Too close to call: {one} and {other}."
         else:
-            text = f"The winner, by {decimal(lead, 2)}, is {one}."
+            leader = "The best so far" if self.logs.growing else "The winner"
+            text = f"{leader}, by {decimal(lead, 2)}, is {one}."
         behind = [self.names[s.run.label] for s in self.standings[1:] if s.code == "improving"]
         return text + (f" But {behind[0]} is still improving." if behind else "")
 

@@ -1,16 +1,18 @@
 """The rows of console output as records: one row for each epoch or step, and only the curves."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regtui.data.logs import names
-from regtui.data.logs.printed.rows import LATE, NEW, Rows
+from regtui.data.logs.printed.rows import LATE, NEW, PrintedRows
 from regtui.data.logs.printed.vocabulary import is_held_out, is_measure
 from regtui.data.logs.records import Entries, Records
 from regtui.data.reading.text import MAX_COLUMNS, MAX_ROWS, quoted
 from regtui.engine.arrays import Indices, Mask, Vector
 
 
-def as_records(rows: Rows, notes: list[str]) -> Records:
+def as_records(rows: PrintedRows, notes: list[str]) -> Records:
     printed = {
         name: Entries(np.array(column.rows, np.intp), np.array(column.values))
         for name, column in rows.columns.items()
@@ -38,9 +40,26 @@ def as_records(rows: Rows, notes: list[str]) -> Records:
     if rows.framework == "lightning" and len(checks) == 1 and rows.epochs[checks[0]] > 0:
         notes = [*notes, "Lightning's bar left only its last epoch here; metrics.csv has them all."]
     lines = np.array(rows.lines, np.intp)
+    if len(checks) > 1 and not counters:
+        notes = [*notes, "No epoch or step was found beside the values, so they count from 0."]
+    elif len(checks) > 1 and points[checks[0]] < 0:
+        early = f"The check on line {lines[checks[0]]} comes before any counter, and is left out."
+        notes = [*notes, f"{early} The others go by the counter printed before them."]
     curves, shown, thinned = _renumbered(curves, points)
+    curves = {name: replace(one, note=_doubt(name, rows)) for name, one in curves.items()}
     counted = {name: Entries(np.arange(len(shown)), at[shown]) for name, at in counters.items()}
     return Records(counted | curves, lines[shown], "line", notes + thinned, rows.framework, True)
+
+
+def _doubt(name: str, rows: PrintedRows) -> str:
+    """What had to be assumed about a held-out curve."""
+    if not is_held_out(name):
+        return ""
+    if rows.columns[name].by_batch:
+        return "Validation is printed by the batch. The last counts, so it may be noisy."
+    if rows.columns[name].lent and names.is_loss(name) and not names.training_losses(rows.columns):
+        return "This loss may be training's: it only follows a validation value. See metric."
+    return ""
 
 
 def _checks(printed: dict[str, Entries], in_training: Mask) -> Indices:
@@ -115,7 +134,7 @@ def _only_curves(columns: dict[str, Entries], is_last: Mask) -> dict[str, Entrie
     }
 
 
-def _no_curve(name: str, rows: Rows) -> Entries:
+def _no_curve(name: str, rows: PrintedRows) -> Entries:
     fault = f"{quoted(name)} is not printed as training goes on, so it makes no curve"
     if rows.framework == "lightning":
         fault += "; give Lightning's metrics.csv instead"

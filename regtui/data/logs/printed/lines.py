@@ -10,11 +10,11 @@ BAR = re.compile(r"\[[\d:]++<[^\[\]]*+\]")
 """The end of a tqdm bar, as in [00:12<00:30, 9.1it/s, loss=0.5]."""
 
 _STRETCH = re.compile(r"[^\r\n\x08]+")
-_ESCAPE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
+ESCAPE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 _CUT = "\0"
 
 
-class Lines:
+class PrintedLines:
     """Takes text in pieces, and gives each line once its end has come."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Lines:
             start, _, end = text.partition(_CUT)
             text = f"{start.rpartition(' ')[0]} … {end.partition(' ')[2]}"
         if "\x1b" in text:
-            text = _ESCAPE.sub("", text)
+            text = ESCAPE.sub("", text)
         bar = "<" in text and BAR.search(text)
         parts = [text[: bar.end()], text[bar.end() :]] if bar else [text]
         return [part for part in parts if part.strip()]

@@ -2,6 +2,7 @@
 
 import re
 
+from regtui.data.logs.printed.lines import ESCAPE
 from regtui.data.logs.printed.tables import Tables
 from regtui.data.logs.printed.vocabulary import is_measure
 from regtui.data.logs.printed.wording import read_line
@@ -24,13 +25,13 @@ def is_console(start: str) -> bool:
     if is_json(start):
         one_a_line = lines[0].startswith("{") and lines[0].endswith("}")
         return one_a_line and not all(line[0] in "{}[]" for line in lines)
-    if "\x1b[" in start:
-        return True
-    lines = [line for line in lines if not line.startswith("#")]
+    lines = [ESCAPE.sub("", line) for line in lines if not line.startswith("#")]
     rows = list(filter(_is_row, lines))
     remarks = [line for line in lines if not _is_row(line) and not _is_cells(line)]
     if not rows:
         return bool(remarks)
+    if ESCAPE.search(start) and "," not in rows[0]:  # a printed table, in colour
+        return True
     above = lines[: lines.index(rows[0])]
     # The settings above a table may name a loss, but they do not count epochs.
     if sum(map(_tells_progress, remarks)) > sum(map(_is_setting, above)):

@@ -1,5 +1,6 @@
 """Which check each printed value belongs to, given the lines before it."""
 
+import re
 from array import array
 from dataclasses import dataclass, field
 
@@ -15,19 +16,24 @@ NEW, AGAIN, LATE = 0, 1, 2
 _NONE = -1.0
 """For a counter that is not known."""
 _NO_HEADING = Said()
+_WITH_MEAN = re.compile(r"# \( *#\)")
 
 
 @dataclass
-class Column:
+class PrintedColumn:
     rows: "array[int]" = field(default_factory=lambda: array("i"))
     values: "array[float]" = field(default_factory=lambda: array("d"))
+    lent: bool = False
+    """Whether its name has a side only from the value before it."""
+    by_batch: bool = False
+    """Whether its latest value is only the last of several batches."""
 
 
-class Rows:
+class PrintedRows:
     """The values that one process printed. A row holds those with the same counters."""
 
     def __init__(self) -> None:
-        self.columns: dict[str, Column] = {}
+        self.columns: dict[str, PrintedColumn] = {}
         self.epochs, self.steps = array("d"), array("d")
         self.lines, self.kinds = array("q"), array("b")
         self.framework: Framework | None = None
@@ -39,19 +45,28 @@ class Rows:
         self._named_counters = False
         self._epoch_is_over = False
         self._checked = False
+        self._first_open_row: int | None = None
+        """If epochs are printed once they are over, the first row that awaits its epoch."""
         self._heading = Said()
         self._bar = _Bar()
 
     def read(self, line: str) -> Said:
         """What the line would say here. Nothing is changed."""
-        return self.tables.read_row(line) or read_line(line, self._heading.side)
+        if row := self.tables.read_row(line):
+            return row
+        said = read_line(line, self._heading.side)
+        starts_anew = said.bar or (said.epoch, said.step, said.position) != (None, None, None)
+        is_hint = self._heading.side and not self._heading.heading
+        return read_line(line) if is_hint and starts_anew else said
 
     def add(self, line: str, number: int, said: Said) -> None:
         if not said.values and said.epoch is None and self.tables.take_header(line):
             return
         heading = self._heading
-        if said.heading or not (heading.side and _is_list_item(said)):
-            self._heading = said if said.heading else _NO_HEADING
+        if said.heading or _announces_a_check(said):
+            self._heading = said
+        elif not (heading.side and _is_list_item(said)):
+            self._heading = _NO_HEADING
         self.framework = said.framework or self.framework
         if said.best or (heading.best and not heading.values):
             return
@@ -61,6 +76,7 @@ class Rows:
         held_out = sum(map(is_held_out, said.values))
         measures = sum(map(is_measure, said.values))
         has_counter = said.epoch is not None or said.step is not None
+        closes_epoch = self._closes_epoch(said)
         if has_counter:
             self._count(said, is_check=held_out > 0, is_remark=not measures)
         elif said.ending:
@@ -71,6 +87,23 @@ class Rows:
             self._store(said, number, has_counter)
             # A line with a position and only held-out values is one batch of a check.
             self._checked |= held_out > 0 and (said.position is None or held_out < measures)
+        if closes_epoch:
+            self._first_open_row, self._epoch = len(self.lines), self._epoch + 1
+            self._kind, self._checked, self._epoch_is_over = NEW, False, False
+
+    def _closes_epoch(self, said: Said) -> bool:
+        """Whether this is "Epoch 3 done" in a log that names an epoch only then. If so, the rows
+        before it are given that epoch."""
+        if said.epoch is None or not said.done:
+            return False
+        if self._first_open_row is None and self._epoch == _NONE and self._checked:
+            trained = any(is_measure(name) and not is_held_out(name) for name in self.columns)
+            self._first_open_row = 0 if trained else None
+        if self._first_open_row is None:
+            return False
+        for row in range(self._first_open_row, len(self.epochs)):
+            self.epochs[row] = said.epoch
+        return True
 
     def _place(self, said: Said) -> None:
         """Decide what the line's numbers without a name count: [3/50], or 200/500."""
@@ -121,23 +154,39 @@ class Rows:
             self.lines.append(number)
         for name, value in said.values.items():
             column = self.columns.get(name) or self._new_column(name)
+            column.lent = name in said.lent
             if column.rows and column.rows[-1] == row:
-                column.values[-1] = value
+                column.values[-1], column.by_batch = value, _is_one_batch(said)
             else:
                 column.rows.append(row)
                 column.values.append(value)
             if is_held_out(name):
                 self.lines[row] = number
 
-    def _new_column(self, name: str) -> Column:
+    def _new_column(self, name: str) -> PrintedColumn:
         if len(self.columns) >= MAX_COLUMNS - 2:  # the counters are columns too
             kept = set(sorted(self.columns, key=self._worth)[-MAX_COLUMNS // 2 :])
             self.columns = {name: self.columns[name] for name in self.columns if name in kept}
             self.crowded = True
-        return self.columns.setdefault(name, Column())
+        return self.columns.setdefault(name, PrintedColumn())
 
     def _worth(self, name: str) -> tuple[bool, int, int]:
         return is_measure(name), len(self.columns[name].rows), -len(name)
+
+
+def _announces_a_check(said: Said) -> bool:
+    """Whether values with no side that come next are held out: after "Validating...", or in the
+    summary under the last batch of a check."""
+    if not is_held_out(said.side) or said.done or said.bar:
+        return False
+    if said.values:
+        return said.position is not None or said.bare
+    return "#" not in said.shape and len(said.shape.split()) <= 3
+
+
+def _is_one_batch(said: Said) -> bool:
+    """A bar, and "0.5 (0.6)", show the mean so far."""
+    return said.position is not None and not (said.bar or _WITH_MEAN.search(said.shape))
 
 
 def _is_list_item(said: Said) -> bool:

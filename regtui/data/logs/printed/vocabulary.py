@@ -6,8 +6,8 @@ from functools import lru_cache
 from regtui.data.logs import names
 
 _SIDE = re.compile(
-    r"(?P<held>val|vali|valid|validat(e|ion|ing)|eval|evaluat(ion|ing)|dev|holdout|test(ing)?)\d*"
-    r"|train(ing)?|trn|learn"
+    r"(?P<held>va|val|vali|valid|validat(e|ion|ing)|eval|evaluat(ion|ing)|dev|holdout|test(ing)?)\d*"
+    r"|train(ing)?|trn?|learn"
 )
 _SETTINGS = {"size", "split", "fraction", "ratio", "interval", "every", "freq", "weight", "scale"}
 _COSTS = {"time", "runtime", "second", "seconds", "samples", "examples", "lr"}

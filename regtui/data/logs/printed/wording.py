@@ -25,14 +25,16 @@ _COUNTER = re.compile(
     r"""(?<![\w-]) (?=[a-z])
     (?P<mention> (?:at|after|for|from|of|on|in|to|until)\ )?
     (?: (?P<epoch> epoch(?:\(\w++\))?|ep|(?:cur|current|train)_epoch
-                 | epochs (?=[: ]++\#[ |,].{0,40}loss) )
+                 | epochs (?=[: ]++\#[ |,].{0,40}loss) | train (?=:\ \#\ \[) )
       | (?P<step> (?:global[_ ]|train_)?step|iter|itr|iters|iteration|round|num_updates )
       | (?P<batch> batch ) )
-    ['".]?+ \ *+ [:=]?+ [\ \t\['"(]*+ \# (?![%a-z]) (?P<total> \ *+(?:/|of)\ *+\# )? \]?""",
+    ['".]?+ \ *+ [:=-]?+ [\ \t\['"(]*+ \# (?![%a-z]) (?P<total> \ *+(?:/|of)\ *+\# )? \]?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_EPOCHS_SO_FAR = re.compile(r"after # epochs?(?= ?(?:is|:|=) #)", re.IGNORECASE)
 _BARE_COUNTER = re.compile(
     r"\[(?P<step>#)\]\t|^ *+\[ *+(?P<first>#)\] |^ *+(?P<colon>#):\s"
+    r"|^ *+(?P<leading>#)[ ,\t]++(?=(?i:train|val|loss)[\w/]*+(?i: loss| acc)?[:= ]++#)"
     r"|\[ *+(?P<epoch>#)(?: *+/ *+#|, *+(?P<within>#))\]"
 )
 _POSITION = re.compile(r"# *+/ *+#")
@@ -58,6 +60,7 @@ _ENDING = re.compile(
     r"|fit` stopped|epochs completed",
     re.IGNORECASE,
 )
+_DONE = re.compile(r"\b(?:done|finished|completed?|end(?:ed)?|took)\b", re.IGNORECASE)
 _PROSE = re.compile(
     r"an?|the|and|or|with|of|at|on|in|to|from|by|for|after|than|is|was|not|got|reached|improved?"
     r"|(in|de)creased|info|debug|warning|[-./']+",
@@ -98,6 +101,10 @@ class Said:
     """Whether the line recalls the best values, rather than giving new ones."""
     ending: bool = False
     """Whether the line says that training is over."""
+    done: bool = False
+    """Whether the line says that something, such as its epoch, is finished."""
+    lent: tuple[str, ...] = ()
+    """The names that have their side only from the name of the value before them."""
     framework: Framework | None = None
     shape: str = ""
 
@@ -140,7 +147,7 @@ def read_line(line: str, side: str = "") -> Said:
 def _plan(shape: str, side: str) -> tuple[Said, dict[str, int], list[_Slot]]:
     """What all lines of this shape have in common, and the places of their counters and values."""
     said = Said(shape=shape, bar=bool(_BAR.search(shape)), ending=bool(_ENDING.search(shape)))
-    said.heading = shape.endswith(":")
+    said.heading, said.done = shape.endswith(":"), bool(_DONE.search(shape))
     signs = (name for name, sign in _FRAMEWORKS.items() if sign.search(shape, 0, 500))
     said.framework = next(signs, None)
     places, rest = _counters(_FILE.sub(lambda name: _blanked(name[0]), shape), said)
@@ -188,6 +195,8 @@ def _counters(shape: str, said: Said) -> tuple[dict[str, int], str]:
             said.aside |= bool(
                 match["mention"] or re.match(r"[:,]? [a-z_']+ ", rest[match.end() :])
             )
+    if "epoch" not in places and (so_far := _EPOCHS_SO_FAR.search(rest)):
+        take(so_far, epoch=0)
     if not {"epoch", "step"} & set(places) and (bare := _BARE_COUNTER.search(rest)):
         said.bare = True
         groups = [name for name, text in bare.groupdict().items() if text]
@@ -219,7 +228,7 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
     """The named values. A word such as train or Val applies to those after it that have none."""
     slots: dict[str, _Slot] = {}
     gaps = rest.split("#")
-    place, quantity = -1, ""
+    place, quantity, lends = -1, "", False
     for k, gap in enumerate(gaps):
         place += 1 + gap.count("\1")
         if not any(map(str.isalpha, gap)) and "\1" not in gap:
@@ -241,6 +250,9 @@ def _slots(rest: str, side: str, said: Said, averaged: bool) -> list[_Slot]:
                 name = f"{name} {quantity}"
         if side and not has_side(name) and is_measure(name) and _with_side(side, name) not in slots:
             name = _with_side(side, name)
+            said.lent += (name,) * lends
+        else:
+            lends = has_side(name)
         if is_measure(name) and not is_side(name) and after.startswith("/#"):
             slot = _Slot(name, place, out_of=100 if re.match(r"/# ?\(#%", after) else 1)
         elif averaged and re.match(r" \( *#\)", after):
