@@ -93,7 +93,7 @@ def _logs(flags: argparse.Namespace, live: bool) -> Files:
 
 def _say_waiting(lack: str) -> None:
     console.complain(lack)
-    console.complain("it was written just now, so its first check is awaited; Ctrl+C stops waiting")
+    console.complain("it is new, so regtui waits for its first check; Ctrl+C gives up")
 
 
 def _files(flags: argparse.Namespace, given: set[str], live: bool) -> Files:

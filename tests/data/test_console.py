@@ -289,3 +289,7 @@ def test_what_had_to_be_assumed_is_said(tmp_path, line, note):
 def test_a_column_is_not_held_against_itself_as_training(tmp_path):
     text = "".join(f"epoch {k} loss {0.5 + (k - 8) ** 2 / 200}\n" for k in range(20))
     assert diagnosed(tmp_path, text, metric="loss").verdict["code"] == "unclear"
+
+
+def test_a_loop_that_prints_the_names_that_keras_uses_is_not_taken_for_keras(tmp_path):
+    assert diagnosed(tmp_path, printed(PLAIN)).figures["framework"] == "other"

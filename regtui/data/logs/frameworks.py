@@ -32,7 +32,8 @@ def framework_of(records: Records) -> Framework:
         return "lightning"
     stepped = names.first_spelling(columns, names.STEP)
     keras = "loss" in folded and names.first_spelling(columns, ["val loss"]) and not stepped
-    return "keras" if keras else "other"
+    # What Keras itself prints is known by its timings, so any other output is a loop's own.
+    return "keras" if keras and not records.printed else "other"
 
 
 def _is_transformers(records: Records) -> bool:
