@@ -23,7 +23,8 @@ from regtui.ui.guide import Guide
 
 if TYPE_CHECKING:
     from regtui.lessons.play.card import Card
-    from regtui.lessons.play.runner import Judging, Runner
+    from regtui.lessons.play.recorder import Judging
+    from regtui.lessons.play.runner import Runner
 
 _MOST_UNDOS = 200
 

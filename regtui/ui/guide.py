@@ -11,7 +11,8 @@ from regtui.render.theme import Theme
 
 if TYPE_CHECKING:  # the lessons are loaded only when one is opened
     from regtui.lessons.play.card import Card
-    from regtui.lessons.play.runner import Judging, Runner
+    from regtui.lessons.play.recorder import Judging
+    from regtui.lessons.play.runner import Runner
 
 _NUMERALS = "0123456789.-"
 _LONGEST_NUMBER = 40
