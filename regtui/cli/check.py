@@ -15,6 +15,7 @@ from regtui.lessons.play.check import step_mistake, syntax_mistakes
 from regtui.lessons.play.doubts import doubts
 from regtui.lessons.play.effort import MOST_WORK, GaveUp, limited
 from regtui.lessons.play.personal import DRAWS, personal_seed
+from regtui.lessons.play.search import MOST_POSITIONS
 from regtui.lessons.play.stage import Stage
 from regtui.render.theme import Theme
 from regtui.spelling import counted
@@ -34,11 +35,15 @@ class _Checker:
     @contextmanager
     def _signs_of_life(self, place: str) -> Iterator[Tick]:
         """A bar on a terminal. Anywhere else, a line every few seconds."""
+        tried = 0
 
         def line(done: int, total: int) -> None:
+            nonlocal tried
+            tried += total == MOST_POSITIONS  # as the search ticks, once for each setting
             if (now := time.monotonic()) - self._spoke >= _QUIET_SECONDS:
                 self._spoke = now
-                console.complain(f"still checking, at {place} ({now - self._began:.0f} s so far)")
+                where = place + f", after {counted(tried, 'setting')}" * bool(tried)
+                console.complain(f"still checking, at {where} ({now - self._began:.0f} s so far)")
 
         with console.progress(f"Playing {place}") as bar:
             yield bar if console.is_watched() else line

@@ -31,7 +31,10 @@ def run_report(arguments: list[str]) -> int:
         raise InputError(f"{error}. {meant}" if meant else str(error)) from None
     with console.progress("Marking") as tick:
         summary = revision(lesson, handin, console.text_width(), theme, tick)
-    print(f"{summary}\n\n{theme.text(f'Wrote {flags.out}.')}", flush=True)
+    wrote = f"Wrote {flags.out}." + " It holds no answers, so do not send it." * handin.empty
+    print(f"{summary}\n\n{theme.text(wrote)}", flush=True)
+    if store.news:
+        console.complain(store.news)
     if handin.empty:
         same = "Give the same lab and --student as you gave regtui tour."
         console.complain(

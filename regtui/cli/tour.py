@@ -9,10 +9,10 @@ from regtui.cli.parser import Parser
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import Lesson, load_lesson
 from regtui.lessons.format.mistakes import LessonError
+from regtui.lessons.grading.sitting import begin
 from regtui.lessons.play.check import syntax_mistakes
 from regtui.lessons.play.personal import personal_seeds, student_name
 from regtui.lessons.play.progress import Store
-from regtui.lessons.play.runner import Runner
 from regtui.lessons.play.stage import Stage
 from regtui.render.theme import Theme
 from regtui.session import Session
@@ -60,7 +60,7 @@ def run_tour(arguments: list[str], unnamed: bool = False) -> int:
         )
         return 0
     with console.progress("Drawing your own numbers") as tick:
-        runner = Runner(lesson, student, tick)
+        runner = begin(lesson, student, tick)
     session = Session(files=lesson.files)
     if line_by_line:
         from regtui.plain.dialogue import converse

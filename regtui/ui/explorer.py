@@ -230,7 +230,7 @@ class Explorer:
 
     def close(self) -> None:
         if self._walkthrough:
-            from regtui.lessons.grading.handin import leave
+            from regtui.lessons.grading.sitting import leave
 
             self.farewell = leave(self._walkthrough.runner)
 

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from regtui.engine.progress import silent
 from regtui.lessons.play.progress import Record
 from tests.lessons.labs import FIXTURES, best_degree, drawn_seed, reopened, step, write_lab
 from tests.lessons.made_class import SUMS, cells, handin_of, made_lab, saved, totals, zip_in
@@ -37,7 +38,12 @@ def test_a_mend_costs_no_hand_in_and_is_told_once(regtui, tmp_path):
     status, out, err = regtui("grade", "--tour", lab, download)
     assert (status, list(totals(out).values())) == (0, ["5"] * 9)
     assert re.findall(r"  (\w+): 9 hand-ins", err) == ["two", "pick", "tick"]
-    for told in ("added since, marked 0: new", "nothing: old", "there is no option 'd'"):
+    for told in (
+        "added since, marked 0: new",
+        "nothing: old",
+        "there is no option 'd'",
+        "option 'C'",
+    ):
         assert err.count(told) == 1
 
 
@@ -96,11 +102,11 @@ def test_the_analysis_counts_each_outcome_and_names_what_drew_the_class(regtui, 
     status, out, _ = regtui("grade", "--tour", lab, zip_in(tmp_path, files), "--analysis")
     assert status == 0 and max(map(len, out.splitlines())) < 80
     assert (
-        "right partly wrong skipped not reached "
-        "pick 1 1 2 1 1 About pick. 2 chose option 3: Say c 1 chose option 2: Say b "
-        "tick 1 1 1 0 3 About tick. 2 left out option 3: Say C 1 ticked option 4: Say d "
-        "sum 0 1 4 0 1 About sum. 2 made the slip 8: That doubles it. 2 typed 3 "
-        "why - - - 0 5 About why. 1 wrote an answer"
+        "right partly wrong skipped stopped not reached "
+        "pick 1 1 2 1 0 1 About pick. 2 chose option 3: Say c 1 chose option 2: Say b "
+        "tick 1 1 1 0 1 2 About tick. 2 left out option 3: Say C 1 ticked option 4: Say d "
+        "sum 0 1 4 0 0 1 About sum. 2 made the slip 8: That doubles it. 2 typed 3 "
+        "why - - - 0 0 5 About why. 1 wrote an answer"
     ) in " ".join(out.split())
     _, sheet, beside = regtui("grade", "--tour", lab, tmp_path, "--analysis", "--detail")
     assert len(cells(sheet)) == 7 and out.strip() in beside
@@ -122,3 +128,45 @@ def test_report_leaves_an_older_hand_in_for_another_lab_with_the_id(regtui, tmp_
     reopened(other := write_lab(tmp_path, step("one", answer=7))).answer("7")
     status, _, err = regtui("report", other, "--student", "Ada", "--out", path)
     assert status == 2 and "another lab" in err and json.loads(path.read_text()) == old
+
+
+def test_a_fact_that_a_mend_adds_is_named_where_it_is_false(regtui, tmp_path):
+    def lab(*facts):
+        keys = {"settings": '{scenario = "sine"}', "personal": "true", "facts": json.dumps(facts)}
+        return made_lab(tmp_path, step("one", "predict", options=options("A", "b"), **keys))
+
+    files = {f"{n}.json": handin_of(lab(), n, one=Record(["b"], draw=0)) for n in ("Ada", "Bo")}
+    fact = f"seed != {drawn_seed('made', 'Bo')}"
+    err = regtui("grade", "--tour", lab(fact), zip_in(tmp_path, files))[2]
+    assert f"{fact!r} is false on the data of 1 student, whose marks may be wrong: Bo." in err
+
+
+def test_fewer_tries_cost_nobody_a_try_that_they_were_allowed(regtui, tmp_path):
+    def lab(tries):
+        keys = {"settings": "{degree = 7}", "controls": '["degree"]', "goal": '"degree == 2"'}
+        return made_lab(tmp_path, step("one", "challenge", tries=tries, **keys))
+
+    runner = reopened(lab(2))
+    for degree in (9, 2):
+        runner.session.choose("degree", degree)
+        runner.try_job()(silent)()
+    unnoted = Record(settings={"degree": 2}, tries=runner.record.tries)  # as in format 2
+    records = {"Ada": runner.record, "Bo": unnoted}
+    files = {f"{n}.json": handin_of(lab(2), n, one=record) for n, record in records.items()}
+    _, out, err = regtui("grade", "--tour", lab(1), zip_in(tmp_path, files))
+    assert totals(out) == {"Ada": "1", "Bo": "0"}
+    assert "it allows 1 try, so later ones are left out of the mark of Bo." in err
+
+
+@pytest.mark.parametrize("names", [("a_1_8_x.json", "a_1_9_y.json"), ("a.json", "a (1).json")])
+def test_the_file_that_counts_for_a_damaged_one_is_named(regtui, tmp_path, names):
+    whole = handin_of(lab := made_lab(tmp_path), "Ada", one="1")
+    download = zip_in(tmp_path, dict(zip(names, (whole, whole[:90]), strict=True)))
+    said = regtui("grade", "--tour", lab, download)[2].partition("though it may be older: ")[2]
+    assert said.splitlines()[0].endswith(names[0])
+
+
+def test_a_progress_file_is_named_as_one(regtui, tmp_path):
+    runner = reopened(lab := made_lab(tmp_path))
+    runner.answer("1")
+    assert "it is a progress file" in regtui("grade", "--tour", lab, runner.store.path)[2]

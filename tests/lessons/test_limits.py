@@ -83,6 +83,7 @@ def test_the_search_gives_up_honestly_and_shows_signs_of_life(regtui, tmp_path, 
     *life, verdict = err.splitlines()
     assert status == 2 and "the search gave up after" in verdict and "no setting" not in verdict
     assert life and all("still checking, at step 1 of 1" in line for line in life)
+    assert "after 1 setting (" in err and " settings (" in life[-1]
 
 
 def test_slow_trial_students_end_in_a_warning(regtui, tmp_path, monkeypatch):

@@ -8,8 +8,9 @@ import pytest
 
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import load_lesson
-from regtui.lessons.grading.handin import leave, make_handin, read_handin, report_command
+from regtui.lessons.grading.handin import make_handin, read_handin, report_command
 from regtui.lessons.grading.marking import Marker
+from regtui.lessons.grading.sitting import leave
 from regtui.lessons.grading.versions import changed_steps, require_same_lesson
 from regtui.lessons.play import progress
 from regtui.lessons.play.saving import replace_atomically

@@ -93,7 +93,7 @@ def test_without_ids_a_name_login_or_email_will_do(grade, file, student):
         (CANVAS, {"b.json": "Li Wei"}, "could be from Li, Wei (12) or Li, Wei (13)"),
         (CANVAS, {"obriensørensenzoë_99_5_a.json": "zos"}, "nobody in the roster has the id 99"),
         (CANVAS, {"b.json": "zos", "c.json": "Zoe O'Brien-Sorensen"}, "another hand-in also"),
-        (CANVAS, {"b.json": "Grace"}, "nobody in the roster is called Grace"),
+        (CANVAS, {"b.json": "Grace"}, 'nobody in the roster is called "Grace"'),
         (
             WORKSHEET.replace("Status", "Group").replace("Submitted", "Team"),
             {MOODLE("Team", 12): "pi"},

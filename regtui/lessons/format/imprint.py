@@ -2,12 +2,16 @@
 
 import hashlib
 import os
+import re
 
 import msgspec
 
 from regtui.concepts.tabs import concept_named
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.format.schema import Step
+
+_SHORTEST_MISTYPED = 5
+"""In a shorter word, one letter can be the whole difference: part A and part B, or VII and VIII."""
 
 
 class Imprint(msgspec.Struct):
@@ -17,15 +21,33 @@ class Imprint(msgspec.Struct):
     steps: dict[str, str]
     """Each step's version, by its id."""
 
-    def unchanged_share(self, other: "Imprint") -> float:
-        same = self.steps.items() & other.steps.items()
-        return len(same) / max(len(self.steps), len(other.steps), 1)
-
     def is_same_lab(self, other: "Imprint") -> bool:
-        """Mending a lab, moving it or retitling it changes one of three things. Another lab that
-        was given the same id differs in at least two."""
-        same = self.title == other.title, self.place == other.place
-        return sum([*same, self.unchanged_share(other) >= 0.5]) >= 2
+        """Of two labs with one id: they have the same steps, or one title and a step's id."""
+        in_common = bool(self.steps.keys() & other.steps.keys())
+        return self.steps == other.steps or (in_common and same_title(self.title, other.title))
+
+    def shares_answers(self, other: "Imprint") -> bool:
+        """On one student's machine, a second file that is mostly different is also kept apart."""
+        unchanged = len(self.steps.items() & other.steps.items())
+        alike = 2 * unchanged >= max(len(self.steps), len(other.steps))
+        return self.is_same_lab(other) and (alike or self.place == other.place)
+
+
+def same_title(one: str, other: str) -> bool:
+    """Capitals, spacing, punctuation and a mistyped letter make no difference. A number does."""
+    mine, theirs = (re.findall(r"\d+|[^\W\d_]+", title.casefold()) for title in (one, other))
+    if [*filter(str.isdigit, mine)] != [*filter(str.isdigit, theirs)]:
+        return False
+    word_for_word = len(mine) == len(theirs) and all(map(_same_word, mine, theirs))
+    return word_for_word or "".join(mine) == "".join(theirs)
+
+
+def _same_word(one: str, other: str) -> bool:
+    """A letter that is wrong, missing or out of place is gone once each word drops one."""
+    if min(len(one), len(other)) < _SHORTEST_MISTYPED:
+        return one == other
+    mine, theirs = ({w[:n] + w[n + 1 :] for n in range(len(w) + 1)} for w in (one, other))
+    return bool(mine & theirs)
 
 
 def _digest(content: bytes) -> str:

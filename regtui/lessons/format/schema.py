@@ -11,6 +11,7 @@ from regtui.controls import Setting
 FORMAT = 3
 DEFAULT_POINTS = 1.0
 DEFAULT_TOLERANCE = 0.01
+MOST_TRIES = 5
 LONGEST_TEXT = 2000
 """The most characters in a written answer: about a screen of 80x24."""
 
@@ -77,7 +78,7 @@ class Step(Strict, frozen=True, kw_only=True):
     """Those that are not locked; `open-test` unlocks the o key."""
     goal: str = ""
     goal_text: Prose = ""
-    tries: Annotated[int, Meta(ge=0, le=5)] = 0
+    tries: Annotated[int, Meta(ge=0, le=MOST_TRIES)] = 0
     """If any, the score is hidden until Enter, which may be pressed so many times."""
     options: Annotated[list[Option], Meta(max_length=6)] = []
     select_all: bool = False

@@ -18,19 +18,23 @@ from regtui.render.lines import at_most, plain, wrapped
 from regtui.render.theme import Theme
 from regtui.spelling import counted
 
-_OUTCOMES = ("right", "partly", "wrong", "skipped", "not reached")
+_OUTCOMES = ("right", "partly", "wrong", "skipped", "stopped", "not reached")
 _MOST_DRAWS = 3
 _NAME_WIDTH = 36
 _KEY = (
     "Right is full credit, and partly is a second try, a near miss or some of the ticks. "
+    "Stopped is those who got as far as the question, and left it open. "
     "Under each question are its commonest wrong first answers."
 )
 
 
-def _outcome(step: Step, row: Row) -> str:
+def _outcome(step: Step, before: Step | None, row: Row) -> str:
+    """`before` is the step that leads to this one."""
     record, share = row.handin.record(step.id), row.shares[step.id]
     if not record.attempted:
-        return "skipped" if record.skipped else "not reached"
+        last = row.handin.record(before.id) if before else None
+        reached = record.hinted or (last and (last.done or last.skipped))
+        return "skipped" if record.skipped else "stopped" if reached else "not reached"
     if step.kind == "write":
         return "written"
     return "right" if share >= FULL else "partly" if share else "wrong"
@@ -41,6 +45,9 @@ class _Question:
 
     def __init__(self, book: Gradebook, step: Step) -> None:
         self.book, self.step = book, step
+        place = book.lesson.steps.index(step)
+        before = book.lesson.steps[place - 1] if place else None
+        self.outcomes = {row: _outcome(step, before, row) for row in book.rows}
         self.common = None if step.personal else Stage(step, book.lesson.files)
 
     def words(self, text: str, revealed: bool = False) -> str:
@@ -56,8 +63,7 @@ class _Question:
 
     def draws(self) -> list[tuple[str, int]]:
         """The commonest wrong first answers. A number that only one student typed drew nobody."""
-        step = self.step
-        missed = (row for row in self.book.rows if _outcome(step, row) in ("partly", "wrong"))
+        missed = (row for row, outcome in self.outcomes.items() if outcome in ("partly", "wrong"))
         tally = Counter(fault for row in missed for fault in self._faults(row))
         shared = [(f, n) for f, n in tally.most_common() if n > 1 or not f.startswith("typed")]
         return shared[:_MOST_DRAWS]
@@ -106,7 +112,7 @@ def analysis(book: Gradebook, width: int, theme: Theme, tick: Tick) -> Iterator[
         yield (name if len(name) <= room else "").ljust(room) + cells
 
     yield from say(f"{book.lesson.title}: {counted(len(book.rows), 'hand-in')}")
-    yield from say(_KEY, height=5)
+    yield from say(_KEY, height=6)
     for chapter in book.lesson.chapters:
         asked = [step for step in chapter.steps if step.kind != "explain"]
         if asked:
@@ -115,7 +121,8 @@ def analysis(book: Gradebook, width: int, theme: Theme, tick: Tick) -> Iterator[
             yield " " * room + heads
         for step in asked:
             tick(steps.index(step), len(steps))
-            question, tally = _Question(book, step), Counter(_outcome(step, r) for r in book.rows)
+            question = _Question(book, step)
+            tally = Counter(question.outcomes.values())
             unmarked = _OUTCOMES[:3] if step.kind == "write" else ()
             cells = (f"{'-' if o in unmarked else tally[o]:>{len(o) + 2}}" for o in _OUTCOMES)
             yield from across(step.id, "".join(cells))

@@ -40,6 +40,8 @@ class Gradebook:
         self.passed_over: list[str] = []
         """Files that nobody meant as a hand-in."""
         self.refused_senders: list[Sender] = []
+        self.unread: dict[str, Sender | None] = {}
+        """By path, who sent each file that may have been meant as a hand-in, and is not marked."""
         groups = by_student(lesson, self._sift(uploads))
         names = Counter(group[0].handin.student for group in groups)
         self.rows: list[Row] = []
@@ -59,6 +61,8 @@ class Gradebook:
                 require_same_lesson(self.lesson, handin)
                 accepted.append(Submission(upload.name, upload.sender, handin))
             except InputError as error:
+                if upload.expected or ".json" in upload.file_name:
+                    self.unread[upload.name] = upload.sender
                 if upload.expected:
                     self._refuse(upload, str(error))
                 else:

@@ -17,7 +17,6 @@ from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.play.personal import student_name
 from regtui.lessons.play.progress import Progress, Record, Tally
-from regtui.lessons.play.runner import Runner
 from regtui.lessons.play.saving import replace_atomically
 from regtui.new_files import numbered
 
@@ -61,6 +60,8 @@ class Handin(msgspec.Struct):
 class _Label(msgspec.Struct):
     kind: object = None
     format: object = None
+    at: object = None
+    """Only a progress file has this."""
 
 
 def make_handin(lesson: Lesson, student: str, progress: Progress) -> Handin:
@@ -86,6 +87,8 @@ def parse_handin(raw: bytes) -> Handin:
     try:
         text = raw.decode("utf-8-sig")
         label = msgspec.json.decode(text, type=_Label)
+        if label.kind is None and label.format and label.at is not None:
+            raise InputError("it is a progress file, not a hand-in; `regtui report` writes that")
         if label.kind != KIND:
             raise InputError("it is not a hand-in, as `regtui report` writes them")
         if isinstance(label.format, int) and label.format > FORMAT:
@@ -114,7 +117,7 @@ def _objection(path: Path, new: Handin) -> str:
         return f"it is the hand-in of {old.student}"
     if (old.lesson, bool(old.digest)) != (new.lesson, bool(new.digest)):
         return f"it is a hand-in for {old.lesson!r}"
-    if old.digest != new.digest and old.lab and new.lab and not old.lab.is_same_lab(new.lab):
+    if old.digest != new.digest and old.lab and new.lab and not old.lab.shares_answers(new.lab):
         return f"it is a hand-in for another lab with the same id, {old.lab.title[:60]!r}"
     if old.digest != new.digest and not old.lab and old.contradicts(new, old.steps):
         return "it holds other answers, perhaps to another lab with the same id"
@@ -137,20 +140,20 @@ def write_handin(path: Path, handin: Handin) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _file_name(lesson: Lesson, student: str) -> str:
+def handin_name(lesson: Lesson, student: str) -> str:
     return "-".join([lesson.id, *re.findall(r"[^\W_]+", student.lower()[:40])]) + ".json"
 
 
-def report_command(lesson: Lesson, student: str) -> str:
+def report_command(lesson: Lesson, student: str, out: Path | None = None) -> str:
     lab = [] if lesson.built_in else [str(lesson.path)]
-    flags = ["--student", student, "--out", _file_name(lesson, student)]
+    flags = ["--student", student, "--out", str(out or handin_name(lesson, student))]
     return shlex.join(["regtui", "report", *lab, *flags])
 
 
 def hand_in(lesson: Lesson, student: str, progress: Progress) -> str:
     """Write the hand-in in the current folder, and say how that went. It takes the place of
     this student's earlier one, and a file that must stay gets a numbered neighbour."""
-    handin, wanted = make_handin(lesson, student, progress), Path(_file_name(lesson, student))
+    handin, wanted = make_handin(lesson, student, progress), Path(handin_name(lesson, student))
     if handin.empty:
         return "There is nothing to hand in yet: no step has been answered."
     free = (p for p in numbered(wanted) if not os.path.lexists(p) or not _objection(p, handin))
@@ -159,11 +162,3 @@ def hand_in(lesson: Lesson, student: str, progress: Progress) -> str:
     except InputError as error:
         return f"No hand-in was written: {error}."
     return f"Your hand-in is {path.resolve()}. Send that file to your instructor."
-
-
-def leave(runner: Runner) -> str:
-    """Close a lesson, and say what could not be saved. A lab's answers then go into a hand-in."""
-    lost = runner.close()
-    if not lost or runner.lesson.built_in:
-        return lost
-    return f"{lost} {hand_in(runner.lesson, runner.student, runner.store.progress)}"

@@ -55,7 +55,7 @@ def left_at(stage: Stage, record: Record) -> Position:
 
 def challenge_share(stage: Stage, record: Record) -> float:
     """That of the best try or, with none, of where the controls were left."""
-    tried = [Record(settings=settings) for settings in record.tries[: stage.step.tries]]
+    tried = [Record(settings=settings) for settings in record.counted_tries(stage.step.tries)]
     return max(_share_at(stage, left_at(stage, attempt)) for attempt in tried or [record])
 
 
@@ -95,7 +95,7 @@ class Marker:
         if step.kind == "challenge":
             key = (
                 step.id,
-                repr((record.settings, record.tries)),
+                repr((record.settings, record.counted_tries(step.tries))),
                 record.test_open,
                 record.peeks_then,
             )

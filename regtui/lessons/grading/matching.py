@@ -75,7 +75,8 @@ class Directory:
             found = [p for p in self._called(clue) if not found or p in found] or found
         if not found:
             names = dict.fromkeys(filter(None, (sender.name if sender else "", typed)))
-            raise InputError(f"nobody in the roster is called {' or '.join(names)}")
+            quoted = " or ".join(f'"{name}"' for name in names)
+            raise InputError(f"nobody in the roster is called {quoted}")
         if found[1:]:
             raise InputError(f"it could be from {' or '.join(map(str, found[:5]))}")
         return found[0], _BY_HANDIN

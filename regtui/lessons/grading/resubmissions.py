@@ -19,6 +19,11 @@ class Submission:
     handin: Handin
 
 
+def original_name(path: str) -> str:
+    """The path without its ending, and without the number that a second copy is given."""
+    return _COPY.sub("", path).removesuffix(".json")
+
+
 def by_student(lesson: Lesson, submissions: list[Submission]) -> list[list[Submission]]:
     """Each student's hand-ins, with the one that counts first. Students keep their order.
 

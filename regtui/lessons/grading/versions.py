@@ -7,10 +7,6 @@ from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.grading.handin import Handin
 
-_RETITLED = 0.75
-"""Under another title, it is the same lab only if this share of its steps is unchanged. Labs
-that were copied from one another often keep a chapter, and a mend seldom touches so much."""
-
 _imprint_of = lru_cache(1)(imprint_of)
 
 
@@ -30,10 +26,9 @@ def require_same_lesson(lesson: Lesson, handin: Handin) -> None:
 
 
 def _is_version_of(now: Imprint, handin: Handin) -> bool:
-    then = handin.lab
-    if then and then.title != now.title:
-        return then.unchanged_share(now) >= _RETITLED
-    return bool(now.steps.keys() & (then or handin).steps.keys())
+    if handin.lab:
+        return now.is_same_lab(handin.lab)
+    return bool(now.steps.keys() & handin.steps.keys())
 
 
 def changed_steps(lesson: Lesson, handin: Handin) -> list[str] | None:

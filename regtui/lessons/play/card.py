@@ -102,7 +102,8 @@ def _trying(
     stage: Stage, record: Record, position: Position, text: str, hint: list[Cell], tick: Tick
 ) -> Card:
     """A challenge that has tries left."""
-    scene, new = stage.scene(position, False, tick), tries.is_new(stage, record, position)
+    scene = tries.without_clues(stage.scene(position, False, tick), stage.step)
+    new = tries.is_new(stage, record, position)
     left = counted(max(stage.step.tries - len(record.tries), 1), "try", "tries")
     goal = f"Goal: {_goal(stage, tick)}. Enter checks it ({left} left)."
     reply = hint

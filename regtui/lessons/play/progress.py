@@ -24,6 +24,7 @@ import platformdirs
 from regtui.controls import Setting
 from regtui.lessons.format.imprint import Imprint, imprint_of
 from regtui.lessons.format.lesson import Lesson
+from regtui.lessons.format.schema import MOST_TRIES
 from regtui.lessons.play.saving import replace_atomically
 
 FORMAT = 3
@@ -44,6 +45,8 @@ class Record(msgspec.Struct, omit_defaults=True):
     """A challenge's unlocked controls, as they were left or when they last met the goal."""
     tries: list[dict[str, Setting]] = []
     """Those controls at each Enter, where the score is hidden until then."""
+    allowed: Tally = 0
+    """How many tries the step allowed at the last of them."""
     test_open: bool = False
     peeks: Tally = 0
     peeks_then: Tally = 0
@@ -61,6 +64,10 @@ class Record(msgspec.Struct, omit_defaults=True):
     @property
     def attempted(self) -> bool:
         return bool(self.answers or self.settings or self.test_open)
+
+    def counted_tries(self, allowed_now: int) -> list[dict[str, Setting]]:
+        """Those that the learner was allowed, even if the step has since been given fewer."""
+        return self.tries[: max(allowed_now, min(self.allowed, MOST_TRIES))]
 
 
 class Progress(msgspec.Struct):
@@ -133,7 +140,7 @@ def _decoded(path: Path) -> Progress | None:
 
 def _is_for(progress: Progress, lab: Imprint | None) -> bool:
     if lab and progress.lab:
-        return lab.is_same_lab(progress.lab)
+        return lab.shares_answers(progress.lab)
     # Formats 1 and 2 tell labs apart only by the ids of their steps.
     return not lab or not progress.steps or bool(lab.steps.keys() & progress.steps.keys())
 
@@ -159,6 +166,8 @@ class Store:
         """Why the last save failed."""
         self.notices: list[str] = []
         """What the learner should be told, each thing once. The caller empties it."""
+        self._others: list[Progress] = []
+        """The student's progress in other labs that have this id."""
         self._told: set[str] = set()
         self._unsaved: list[Callable[[Progress], None]] = []
         self.progress = Progress(FORMAT, lesson.id, student, core_only=lesson.built_in)
@@ -198,13 +207,32 @@ class Store:
     def saved(self) -> bool:
         return not self._unsaved
 
+    @property
+    def news(self) -> str:
+        """What became of answers that were saved under this id for another title or lab."""
+        if self.progress.has_answers:
+            title = self._other_title(self.progress)
+            return title and f"Your answers to “{title}” carry on here: it is the same lab."
+        others = [saved for saved in self._others if saved.has_answers]
+        titles = [f"“{saved.lab.title[:60]}”" if saved.lab else "an older lab" for saved in others]
+        apart = "are kept apart: this is another lab with the same id. Open that one to see them."
+        return f"Your answers to {' and '.join(titles)} {apart}" if titles else ""
+
+    def _other_title(self, saved: Progress) -> str:
+        differs = self.lab and saved.lab and saved.lab.title != self.lab.title
+        return saved.lab.title[:60] if saved.lab and differs else ""
+
     def _read(self) -> Progress | None:
         """Point `path` at this lab's file, or at a free name if it has none."""
-        first = self._first
+        first, found = self._first, dict[Path, Progress]()
         for path in [first, *sorted(first.parent.glob(f"{first.stem}.[0-9]*.json"))]:
             self.path = path
-            if (saved := _decoded(path)) and _is_for(saved, self.lab):
-                return saved
+            if saved := _decoded(path):
+                found[path] = saved
+        self._others = [saved for saved in found.values() if not _is_for(saved, self.lab)]
+        if fitting := [path for path in found if _is_for(found[path], self.lab)]:
+            self.path = min(fitting, key=lambda path: bool(self._other_title(found[path])))
+            return found[self.path]
         names = chain([first], (first.with_suffix(f".{number}.json") for number in count(2)))
         self.path = next(path for path in names if not path.exists())
         return None

@@ -196,6 +196,7 @@ class Recorder:
         def note(record: Record) -> None:
             if not record.done:
                 record.tries.append(settings)
+                record.allowed = max(allowed, len(record.tries))
                 record.settings, record.skipped = settings, False
                 record.done = solved or len(record.tries) >= allowed
                 record.missed = record.done and not solved

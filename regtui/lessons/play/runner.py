@@ -14,7 +14,9 @@ class Runner(Recorder):
     ) -> None:
         super().__init__(lesson, student, tick, store or Store(lesson, student))
         steps, progress = lesson.steps, self.store.progress
-        if not progress.at and (meant := other_names(lesson, student, only_alike=True)):
+        self.store.notices += filter(None, [self.store.news])
+        begun = progress.at or progress.has_answers
+        if not begun and (meant := other_names(lesson, student, only_alike=True)):
             self.store.notices.append(f"{student} has no saved answers here. {meant}")
         saved = (step for step in steps if step.id == progress.at)
         undone = (step for step in self.route if not self.record_of(step).done)

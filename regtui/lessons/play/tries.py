@@ -7,12 +7,14 @@ from regtui.concepts.board import ADD, DROP
 from regtui.controls import Setting, label_of, show
 from regtui.engine.progress import Tick
 from regtui.lessons.format.expressions import names_in
+from regtui.lessons.format.schema import Step
 from regtui.lessons.play.progress import Record
 from regtui.lessons.play.search import solution
 from regtui.lessons.play.stage import Position, Stage, position_of
-from regtui.scene import Scene, Verdict
+from regtui.scene import Scene, Verdict, View
 
 _HIDDEN = "?"
+_SCORELESS_VIEW = "model"
 
 
 def position_tried(stage: Stage, settings: Mapping[str, Setting]) -> Position:
@@ -20,12 +22,27 @@ def position_tried(stage: Stage, settings: Mapping[str, Setting]) -> Position:
 
 
 def tried(stage: Stage, record: Record) -> list[Position]:
-    return [position_tried(stage, settings) for settings in record.tries[: stage.step.tries]]
+    return [position_tried(stage, settings) for settings in record.counted_tries(stage.step.tries)]
 
 
 def is_new(stage: Stage, record: Record, position: Position) -> bool:
     """Whether the learner has yet to see the score here. That at the start is free."""
     return all(position.settings != seen.settings for seen in [stage.start, *tried(stage, record)])
+
+
+def without_clues(scene: Scene, step: Step) -> Scene:
+    """Unless the step says what to show: only the goal's own figures, and the model's chart."""
+    if step.figures is None:
+        read = [f for f in scene.figures if f.name in names_in(step.goal)]
+        kept = [f for f in read if not (f.of_the_best or f.name.startswith("best_"))]
+        scene = replace(scene, figures=kept)
+    if step.views is None and (views := scoreless_views(scene)):
+        scene = replace(scene, views=views, watch=())
+    return scene
+
+
+def scoreless_views(scene: Scene) -> list[View]:
+    return [view for view in scene.views if view.name == _SCORELESS_VIEW]
 
 
 def without_score(scene: Scene, goal: str) -> Scene:
