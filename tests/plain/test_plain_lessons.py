@@ -42,6 +42,7 @@ def lab(tmp_path):
             tries="2",
             goal='"val_error < 0.07"',
             figures='["val_error"]',
+            views='["model", "errors"]',
         ),
         step("all", tab="", options=TWO, select_all="true"),
         step("why", "write", tab=""),
