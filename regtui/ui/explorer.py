@@ -23,7 +23,8 @@ from regtui.ui.guide import Guide
 
 if TYPE_CHECKING:
     from regtui.lessons.play.card import Card
-    from regtui.lessons.play.runner import Judging, Runner
+    from regtui.lessons.play.recorder import Judging
+    from regtui.lessons.play.runner import Runner
 
 _MOST_UNDOS = 200
 
@@ -229,7 +230,7 @@ class Explorer:
 
     def close(self) -> None:
         if self._walkthrough:
-            from regtui.lessons.grading.handin import leave
+            from regtui.lessons.grading.sitting import leave
 
             self.farewell = leave(self._walkthrough.runner)
 
