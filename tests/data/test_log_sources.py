@@ -281,6 +281,14 @@ def test_catboost_keeps_its_names_and_stops_by_the_first_metric_of_the_last_set(
     assert given.endswith("tsv") or (run.metrics[0].direction, run.metrics[0].guess) == ("max", "")
 
 
+def test_catboosts_json_may_be_sorted_but_is_never_read_as_printed_text(read):
+    text = catboost_info()["catboost_training.json"]
+    in_order = json.dumps(json.loads(text), sort_keys=True)
+    assert read({"a.json": in_order}, "a.json").default.framework == "catboost"
+    with pytest.raises(InputError):
+        read({"b.json": f"// my run\n{text}"}, "b.json")
+
+
 def test_catboosts_json_is_read_while_its_list_is_still_open(read):
     cut = catboost_info()["catboost_training.json"][:-20]
     assert len(curve_of(read({"c.json": cut}, "c.json").default)) == 7

@@ -31,8 +31,7 @@ def is_training_json(text: str) -> bool:
 def json_runs(name: str, text: str) -> list[RunLog]:
     """Of several evaluation sets, CatBoost stops by the last."""
     try:
-        # The list is closed again after each iteration, so a running job may have left it open.
-        data = json.loads(text if re.search(r"\]\s*\}\s*\Z", text[-99:]) else _closed(text))
+        data = _parsed(text)
         meta, curves = data["meta"], {}
         for side, kind in (("val", "test"), ("train", "learn")):
             for place, metric in enumerate(meta[f"{kind}_metrics"] if meta[f"{kind}_sets"] else ()):
@@ -44,8 +43,12 @@ def json_runs(name: str, text: str) -> list[RunLog]:
     return _runs(name, curves, better)
 
 
-def _closed(text: str) -> str:
-    return text[: text.rfind("},\n") + 1] + "]}"
+def _parsed(text: str) -> Any:
+    """The list is closed again after each iteration, so a running job may have left it open."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return json.loads(text[: text.rfind("},\n") + 1] + "]}")
 
 
 def _points(iterations: list[dict[str, Any]], rows: str, place: int) -> tuple[Vector, Vector]:

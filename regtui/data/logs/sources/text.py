@@ -83,6 +83,7 @@ class TextLog(KeptText):
         super().__init__(name, encoding)
         self._console: _Printed | None = None
         self._judged, self.limit = False, MAX_STREAMED
+        self._is_named_json = Path(name).suffix.lower() == ".json"
 
     @property
     def is_streamed(self) -> bool:
@@ -107,7 +108,7 @@ class TextLog(KeptText):
             start = raw[:START].decode(self._codec(), "replace").removeprefix("\ufeff")
         except (LookupError, ValueError):
             raise unknown_encoding(self._codec()) from None
-        if not is_console(re.sub("\0+", "\n", start)):
+        if self._is_named_json or not is_console(re.sub("\0+", "\n", start)):
             return None
         console = _Printed(self.name, self._codec())
         console.feed(raw)
@@ -129,7 +130,7 @@ class TextLog(KeptText):
         if catboost.is_training_json(text):
             kind, runs = "JSON", catboost.json_runs(self.name, text)
         else:
-            kind = "JSON" if is_json(text) or Path(self.name).suffix.lower() == ".json" else "table"
+            kind = "JSON" if is_json(text) or self._is_named_json else "table"
             records = (json_records if kind == "JSON" else csv_records)(self.name, text, tick)
             del text
             runs = runs_in(self.name, records)
