@@ -160,7 +160,10 @@ class OwnRun(Study):
 
     def _advice(self) -> Prose:
         advice = self.watched.advice
-        return Prose("advice", "What to do", [*filter(None, [advice.finding, advice.cure.text])])
+        paragraphs: list[Cell] = [*filter(None, [advice.finding, advice.cure.text])]
+        if self._file_notes():  # on a small screen, these leave no room for the line among them
+            paragraphs.append((f"To paste: {self.callback.line}", Role.MODEL))
+        return Prose("advice", "What to do", paragraphs)
 
     def _about_the_line(self) -> Prose:
         wasted = (
