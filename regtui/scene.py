@@ -165,6 +165,8 @@ class Tiles:
     legend: Sequence[tuple[str, Role]]
     caption: str = ""
     wrap: bool = False
+    measure: str = ""
+    """What the rows' labels are, if they are bare numbers."""
 
 
 @dataclass(frozen=True, eq=False)

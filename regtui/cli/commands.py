@@ -12,7 +12,7 @@ _ANYWHERE = ("--ascii", "--mouse", "--plain")
 HELP = f"""\
 usage: regtui [--ascii] [--mouse]       the app, with its walkthrough
        regtui TAB [--CONTROL VALUE]...  the app on one tab
-       regtui [TAB | tour] ... --plain  line by line, for a screen reader
+       regtui [COMMAND] ... --plain     line by line, for a screen reader
        regtui TAB ... --print | --json  that scene as text or as JSON
        regtui TAB ... --svg FILE        its charts as a picture
        regtui TAB --table FILE ...      your own table, on a tab that takes one

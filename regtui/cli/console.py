@@ -14,6 +14,7 @@ from regtui.render.theme import Theme
 from regtui.spelling import shortened
 
 PLAIN_HELP = "run line by line, with typed commands, as for a screen reader"
+PLAIN_PAGE_HELP = "print whole lines, with no drawn characters, as for a screen reader"
 
 _NARROWEST, _WIDEST = 40, 240
 _TERMINAL = Path("/dev/tty")

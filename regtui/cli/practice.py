@@ -4,13 +4,16 @@ import json
 import os
 import shlex
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from regtui.cli import console
 from regtui.cli.parser import Parser
 from regtui.engine.progress import Interrupted
 from regtui.errors import InputError
+from regtui.plain.pages import UNWRAPPED
 from regtui.practice import checker, folder
 from regtui.practice.catalogue import Exercise, exercise_named, exercises
 from regtui.practice.outcome import CheckOutcome
@@ -38,18 +41,20 @@ def _parser() -> Parser:
     parser.flag("solution", "print a solved file", "NAME")
     parser.flag("reset", "start one file again, and keep a copy of your work", "NAME")
     parser.flag("ascii", "use only 7-bit characters")
+    parser.flag("plain", "check every file once, and print whole lines, as for a screen reader")
     parser.flag("mouse", "take the mouse, to click exercises")
     return parser
 
 
 def run_practice(arguments: list[str]) -> int:
     flags = _parser().read(arguments)
-    theme = console.theme_for(flags.ascii)
+    theme = console.theme_for(flags.ascii or flags.plain)  # code in a message is never reworded
+    say = partial(_say, theme=theme, width=UNWRAPPED if flags.plain else console.text_width())
     modes = [mode for mode in _MODES if getattr(flags, mode) not in (None, False)]
     if len(modes) > 1:
         raise InputError(f"--{modes[0]} and --{modes[1]} cannot be used together")
     if flags.hint is not None:
-        _say(exercise_named(flags.hint).hint, theme)
+        say(exercise_named(flags.hint).hint)
         return 0
     if flags.solution is not None:
         exercise = exercise_named(flags.solution)
@@ -62,12 +67,12 @@ def run_practice(arguments: list[str]) -> int:
         exercise = exercise_named(flags.reset)
         if not os.path.lexists(place):
             raise InputError(f"there is no folder {place}")
-        _say(folder.reset(place, exercise), theme)
+        say(folder.reset(place, exercise))
         return 0
     # A check tells of a file that has gone missing. It writes only into a folder that has none.
     writes = not modes or len(folder.missing(place)) == len(exercises())
     written = folder.write_missing(place) if writes else []
-    if not modes and console.can_open_app():
+    if not modes and not flags.plain and console.can_open_app():
         from regtui.ui.launch import launch_practice
 
         return launch_practice(place, theme, flags.mouse)
@@ -75,7 +80,7 @@ def run_practice(arguments: list[str]) -> int:
     if flags.json:
         print(json.dumps({"exercises": [_entry(e, outcome) for e, outcome in results.items()]}))
         return 0
-    _print_report(results, _news(written, place), flags.folder, theme)
+    _print_report(results, _news(written, place), flags.folder, say)
     return int(flags.check and not all(outcome.solved for outcome in results.values()))
 
 
@@ -115,20 +120,20 @@ def _entry(exercise: Exercise, outcome: CheckOutcome) -> dict[str, object]:
     }
 
 
-def _say(text: str, theme: Theme, indent: int = 0) -> None:
+def _say(text: str, theme: Theme, width: int, indent: int = 0) -> None:
     if text:
-        print(plain(wrapped(text, console.text_width(), theme, indent)))
+        print(plain(wrapped(text, width, theme, indent)))
 
 
 def _print_report(
-    results: dict[Exercise, CheckOutcome], news: str, place: str, theme: Theme
+    results: dict[Exercise, CheckOutcome], news: str, place: str, say: Callable[..., None]
 ) -> None:
-    _say(news, theme)
+    say(news)
     for exercise, outcome in results.items():
         state = "solved" if outcome.solved else "to do "
-        _say(f"{state} {exercise.name}: {outcome.in_full}", theme, indent=7)
+        say(f"{state} {exercise.name}: {outcome.in_full}", indent=7)
     unsolved = [exercise for exercise, outcome in results.items() if not outcome.solved]
-    _say(f"{len(results) - len(unsolved)} of {len(results)} solved.", theme)
+    say(f"{len(results) - len(unsolved)} of {len(results)} solved.")
     for exercise in unsolved[:1]:
-        _say(f"Next is {Path(place, exercise.file_name)}, whose task is at its top.", theme)
-        _say(f"For a hint: regtui practice {shlex.quote(place)} --hint {exercise.name}", theme)
+        say(f"Next is {Path(place, exercise.file_name)}, whose task is at its top.")
+        say(f"For a hint: regtui practice {shlex.quote(place)} --hint {exercise.name}")

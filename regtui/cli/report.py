@@ -10,11 +10,15 @@ from regtui.lessons.grading.handin import make_handin, write_handin
 from regtui.lessons.grading.revision import revision
 from regtui.lessons.play.personal import other_names, student_name
 from regtui.lessons.play.progress import Store
+from regtui.plain.pages import UNWRAPPED
+from regtui.plain.wording import spoken
+from regtui.render.theme import Theme
 
 
 def run_report(arguments: list[str]) -> int:
     parser = lesson_parser("report", "Write a hand-in, and print a summary to revise from.")
     parser.flag("out", "the hand-in to write; only your own earlier one is replaced", "FILE")
+    parser.flag("plain", console.PLAIN_PAGE_HELP)
     flags = parser.read(arguments)
     if not flags.out:
         raise InputError("regtui report needs --out FILE, the hand-in to write")
@@ -30,7 +34,11 @@ def run_report(arguments: list[str]) -> int:
     except InputError as error:
         raise InputError(f"{error}. {meant}" if meant else str(error)) from None
     with console.progress("Marking") as tick:
-        summary = revision(lesson, handin, console.text_width(), theme, tick)
+        if flags.plain:
+            lines = revision(lesson, handin, UNWRAPPED, Theme.FULL, tick).splitlines()
+            summary = "\n".join(theme.text(spoken(line)) for line in lines)
+        else:
+            summary = revision(lesson, handin, console.text_width(), theme, tick)
     print(f"{summary}\n\n{theme.text(f'Wrote {flags.out}.')}", flush=True)
     if handin.empty:
         same = "Give the same lab and --student as you gave regtui tour."

@@ -9,6 +9,8 @@ from regtui.lessons.play.runner import Runner
 from regtui.lessons.revise.exam import QUESTIONS
 from regtui.lessons.revise.glossary import glossary_lines
 from regtui.lessons.revise.summary import summary_lines
+from regtui.plain.pages import glossary_text, summary_text
+from regtui.plain.voice import Voice
 from regtui.render.lines import plain
 from regtui.session import Session
 
@@ -22,7 +24,13 @@ def print_page(name: str, arguments: list[str]) -> int:
     about, lines = _PAGES[name]
     parser = Parser(f"regtui {name}", about)
     parser.flag("ascii", "use only 7-bit characters")
-    print(plain(lines(console.text_width(), console.theme_for(parser.read(arguments).ascii))))
+    parser.flag("plain", console.PLAIN_PAGE_HELP)
+    flags = parser.read(arguments)
+    theme = console.theme_for(flags.ascii)
+    if flags.plain:
+        Voice(theme).say(summary_text() if name == "summary" else glossary_text())
+    else:
+        print(plain(lines(console.text_width(), theme)))
     return 0
 
 

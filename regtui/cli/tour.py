@@ -53,11 +53,11 @@ def run_tour(arguments: list[str], unnamed: bool = False) -> int:
         return 0
     line_by_line = flags.plain or console.can_only_converse()
     if not line_by_line and not console.can_open_app():
-        _print(lesson, student, theme, answers=False, in_words=False)
         console.complain(
-            "the questions were printed, as the app needs a terminal; "
+            "the questions are printed, as the app needs a terminal; "
             "to answer them, try ssh -t, or add --plain"
         )
+        _print(lesson, student, theme, answers=False, in_words=False)
         return 0
     with console.progress("Drawing your own numbers") as tick:
         runner = Runner(lesson, student, tick)

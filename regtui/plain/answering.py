@@ -1,7 +1,5 @@
 """Answering a step. Only a well-formed answer reaches the runner, so a slip costs nothing."""
 
-import re
-
 from regtui.errors import InputError
 from regtui.lessons.format.expressions import fill
 from regtui.lessons.play import ticks, tries
@@ -10,12 +8,11 @@ from regtui.lessons.play.handout import solution_text
 from regtui.lessons.play.search import solution
 from regtui.lessons.play.stage import position_of
 from regtui.lessons.play.typed import reading_in_words, readings
+from regtui.plain import options, writing
 from regtui.plain.describe.views import text_of
-from regtui.plain.names import numbered
 from regtui.plain.narrator import Narrator
-from regtui.spelling import counted, shortened
-
-_BETWEEN = re.compile(r"(?:[\s,;]|\band\b)+")
+from regtui.plain.numerals import in_digits
+from regtui.spelling import shortened
 
 
 def prompt(narrator: Narrator) -> str:
@@ -23,46 +20,46 @@ def prompt(narrator: Narrator) -> str:
     card = narrator.explorer.card
     if card is None:
         return "Command:"
+    if card.wants_text:
+        return "A line adds to your answer, and Enter goes on:" if card.written else "Your answer:"
     if card.complete:
         return "Enter goes on:"
     if card.select_all:
-        return "All your options, on one line:"
+        return f"One try. All your options on one line, such as 1 {min(len(card.options), 3)}:"
     yours = "Your one guess" if narrator.runner.step.kind == "predict" else "Your answer"
     if card.options:
         return f"{yours}, 1 to {len(card.options)}:"
     if card.wants_number:
         return f"{yours}, a number or a sum:"
-    return (
-        "Your answer:"
-        if card.wants_text
-        else "Command, or check:"
-        if card.wants_try
-        else "Command:"
-    )
+    return "Command, or check:" if card.wants_try else "Command:"
 
 
-def _option(narrator: Narrator, typed: str, count: int) -> str:
+def how_to_answer(narrator: Narrator) -> str:
+    card = narrator.explorer.card
+    if card and card.wants_text:
+        return (
+            "Type your answer in words. Each line adds to it, and an empty line goes on. "
+            "Type answer to hear it, or rewrite to replace it."
+        )
+    if not (card and narrator.step_is_open):
+        return "Enter goes on."
+    if card.select_all:
+        return "Answer with the numbers of all your options, on one line. You have one try."
+    if card.options or card.wants_number:
+        return "Answer with a number. Enter goes on from a step that is done."
+    then = " Then type check." * bool(narrator.runner.step.tries)
+    return f"Change a control to meet the goal.{then}"
+
+
+def _option(narrator: Narrator, typed: str, offered: list[str]) -> str:
     step = narrator.runner.step
-    if not step.select_all:
-        return step.option_ids[numbered(typed, count, "one option")]
-    words = [*filter(None, _BETWEEN.split(typed))] or [""]
-    return ticks.ticked_answer(step, {numbered(word, count, "each option") for word in words})
-
-
-def require_clear(options: list[str], typed: str) -> None:
-    """Where an option reads "Degree 3", a bare 3 may mean that one, or the third."""
-    if typed not in map(str, range(1, len(options) + 1)):
-        return
-    for place, option in enumerate(options, 1):
-        if str(place) != typed and re.fullmatch(rf"(\w+ )?{typed}\.?", option):
-            raise InputError(
-                f"that could mean option {typed}, or option {place}, which is “{option}”. "
-                "Type option and its number"
-            )
+    if step.select_all:
+        return ticks.ticked_answer(step, options.pick_all(narrator.voice, offered, typed))
+    return step.option_ids[options.pick_one(narrator.voice, offered, typed)]
 
 
 def one_reading(typed: str) -> str:
-    typed = typed.replace("minus ", "-")  # as it is said here
+    typed = in_digits(typed).replace("minus ", "-")  # as it is said here
     match readings(typed):
         case [only]:
             return only
@@ -75,11 +72,11 @@ def one_reading(typed: str) -> str:
 def answer(narrator: Narrator, typed: str) -> None:
     runner, card = narrator.runner, narrator.explorer.card
     if card and card.wants_text:
-        _write(narrator, typed, card.written)
+        writing.add_line(narrator, typed)
         return
     if not card or not (card.options or card.wants_number):
         raise InputError("no question is open here")
-    given = _option(narrator, typed, len(card.options)) if card.options else one_reading(typed)
+    given = _option(narrator, typed, card.options) if card.options else one_reading(typed)
     runner.answer_job(given)(narrator.voice.patience())()
     _tell_result(narrator)
 
@@ -88,25 +85,6 @@ def _tell_result(narrator: Narrator) -> None:
     narrator.heard.feedback.clear()  # the same wrong answer gets the same reply
     narrator.explorer.changed()
     narrator.report(briefly=False)
-
-
-def _write(narrator: Narrator, typed: str, earlier: str) -> None:
-    if not typed:
-        narrator.voice.quote(*earlier.splitlines() or ["Type answer, and then your words."])
-        return
-    if earlier:
-        reply = narrator.voice.ask("You have an answer already. Type replace, add or keep:").lower()
-        if reply not in ("replace", "add"):
-            narrator.say("Your earlier answer is kept.")
-            return
-        typed = f"{earlier}\n{typed}" if reply == "add" else typed
-    narrator.runner.answer(typed)
-    narrator.explorer.changed()
-    narrator.heard = narrator.settle()
-    narrator.say(
-        f"You have written {counted(len(typed.split()), 'word')}. Type answer to hear them."
-    )
-    narrator.say(narrator.explorer.lesson.take_notices())
 
 
 def check(narrator: Narrator) -> None:

@@ -1,18 +1,14 @@
-"""Every command, declared once, and what a typed line means.
+"""Every command, declared once.
 
 A command keeps the letter that its key has in the app, so a lesson's "press m" still holds.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from regtui.concepts.tabs import TABS
-from regtui.controls import Listed, label_of
-from regtui.errors import InputError
-from regtui.plain import answering, editing, reading, route, setting
+from regtui.plain import answering, editing, reading, route, setting, writing
 from regtui.plain.names import listed, meant
 from regtui.plain.narrator import Narrator
 
@@ -39,13 +35,13 @@ def _quit(_: Narrator) -> None:
 
 def _help(narrator: Narrator, typed: str) -> None:
     if typed:
-        topic = meant(typed, dict.fromkeys([*TOPICS, *_BY_NAME]), "topic", list_all=False)
-        commands = TOPICS.get(topic) or [_BY_NAME[topic]]
+        topic = meant(typed, dict.fromkeys([*TOPICS, *BY_NAME]), "topic", list_all=False)
+        commands = TOPICS.get(topic) or [BY_NAME[topic]]
         narrator.say(*(f"{command.usage.lower()}: {command.about}" for command in commands))
         return
     if narrator.explorer.guide:
         narrator.say(
-            "Answer with a number. Enter goes on from a step that is done.",
+            answering.how_to_answer(narrator),
             "You can type repeat, look, hint, skip, back, chapters, explore or quit.",
         )
     else:
@@ -67,6 +63,7 @@ TOPICS = {
             "option",
             costs=True,
         ),
+        Command("rewrite", "Replace your written answer.", writing.rewrite, costs=True),
         Command("check", "Spend a try on the present setting.", answering.check, "try", True),
         Command("hint", "Hear the hint. A hand-in notes that.", answering.hint, costs=True),
         Command("solution", "Hear the answer to a step that is done.", answering.tell_solution),
@@ -130,70 +127,6 @@ TOPICS = {
         Command("fix", "Do what the audit's finding advises.", editing.fix, "F"),
     ],
 }
-_BY_NAME = {command.name: command for commands in TOPICS.values() for command in commands}
-_BY_ALIAS = {word: command for command in _BY_NAME.values() for word in command.also.split()}
-_BY_ALIAS["t"] = Command("t", "", route.switch)
-_NUMBER = re.compile(r"(minus )?[-−+(.\s]*\d")
-_SHORTEST_PROSE = 3
-"""In a written question, so many words are an answer. Fewer may be a mistyped command."""
-
-
-def obey(narrator: Narrator, line: str) -> None:
-    explorer, card = narrator.explorer, narrator.explorer.card
-    word, rest = [*re.split(r"\s*=\s*|\s+", line.removeprefix("--"), maxsplit=1), ""][:2]
-    prose = len(line.split()) >= _SHORTEST_PROSE and word.lower() != "answer"
-    if not line:
-        (route.go_on if explorer.guide else _idle)(narrator)
-    elif card and card.wants_text and prose:
-        answering.answer(narrator, line)
-    elif card and card.wants_text and _NUMBER.match(line):
-        raise InputError("for an answer that short, type answer and then your words")
-    elif _NUMBER.match(line):
-        _bare_number(narrator, line)
-    else:
-        _run(narrator, word, rest)
-
-
-def _idle(narrator: Narrator) -> None:
-    narrator.say("Type help for the commands.")
-
-
-def _bare_number(narrator: Narrator, line: str) -> None:
-    """It answers the question or, as in the app, sets the control in use."""
-    card, control = narrator.explorer.card, narrator.explorer.selected
-    if card and (card.options or card.wants_number):
-        answering.require_clear(card.options, line)
-        answering.answer(narrator, line)
-    elif control:
-        setting.set_control(narrator, control, line)
-    else:
-        raise InputError("there is no question to answer here, and no control to set")
-
-
-def _run(narrator: Narrator, word: str, rest: str) -> None:
-    explorer = narrator.explorer
-    settable = [c for c in explorer.session.controls if not isinstance(c, Listed)]
-    controls = {name: c for c in settable for name in (label_of(c), c.name)}
-    if keyed := next((c for c in settable if c.key and c.key == word.lower()), None):
-        setting.set_control(narrator, keyed, rest or ("up" if word.islower() else "down"))
-        return
-    command = _BY_ALIAS.get(word) or _BY_ALIAS.get(word.lower())
-    if not command:
-        name = word.lower()
-        if name in TABS and name not in controls:
-            raise InputError(f"type tab {name} to open that tab")
-        if name not in controls:
-            names = dict.fromkeys([*(c.name for c in settable), *_BY_NAME])
-            name = meant(word, names, "command or control", list_all=False)
-        if name in controls:
-            setting.set_control(narrator, controls[name], rest)
-            return
-        command = _BY_NAME[name]
-        if command.costs and name != word.lower():
-            raise InputError(f"type {name} in full, if you mean that")
-    if command.usage != command.name:
-        command.run(narrator, rest)
-    elif rest and (command.name, rest.lower()) != ("test", "test"):
-        raise InputError(f"type {command.name} with nothing after it")
-    else:
-        command.run(narrator)
+BY_NAME = {command.name: command for commands in TOPICS.values() for command in commands}
+BY_ALIAS = {word: command for command in BY_NAME.values() for word in command.also.split()}
+BY_ALIAS["t"] = Command("t", "", route.switch)

@@ -8,7 +8,7 @@ from regtui.errors import InputError
 from regtui.lessons.play.runner import Runner
 from regtui.plain import route
 from regtui.plain.answering import prompt
-from regtui.plain.commands import obey
+from regtui.plain.meaning import obey
 from regtui.plain.narrator import Narrator, complaint
 from regtui.plain.voice import Voice
 from regtui.render.theme import Theme

@@ -1,9 +1,11 @@
 """Finding the name that a learner means."""
 
 import difflib
+import re
 from collections.abc import Collection
 
 from regtui.errors import InputError
+from regtui.plain.numerals import in_digits
 from regtui.spelling import shortened
 
 _MOST_LISTED = 60
@@ -15,11 +17,17 @@ def listed(names: Collection[str], last: str = "or") -> str:
     return (f"{', '.join(others)} {last} {final}" if others else final) + more
 
 
+def folded(name: str) -> str:
+    """A name as it sounds, so that "fix the split" is fix-split."""
+    words = " ".join(re.sub(r"(?<=\w)[_-]", " ", name.casefold()).split())
+    return re.sub(r"^the | (the|it)(?= )", "", words)
+
+
 def meant(typed: str, names: Collection[str], noun: str, list_all: bool = True) -> str:
     """The name that is typed in full, or the only one that starts so. A guess is never taken."""
-    word = typed.casefold()
-    whole = [name for name in names if name == typed] or [n for n in names if n.casefold() == word]
-    found = whole or [name for name in names if name.casefold().startswith(word)]
+    word = folded(typed)
+    whole = [name for name in names if name == typed] or [n for n in names if folded(n) == word]
+    found = whole or [name for name in names if folded(name).startswith(word)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -33,6 +41,6 @@ def meant(typed: str, names: Collection[str], noun: str, list_all: bool = True) 
 def numbered(typed: str, count: int, noun: str) -> int:
     """The place, from 0, that a number from 1 to `count` stands for."""
     numbers = [str(number) for number in range(1, count + 1)]
-    if (word := typed.removesuffix(".")) not in numbers:
+    if (word := in_digits(typed).removesuffix(".")) not in numbers:
         raise InputError(f"give the number of {noun}, from 1 to {count}")
     return numbers.index(word)

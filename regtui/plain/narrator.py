@@ -7,14 +7,15 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from regtui.concepts.tabs import TABS
-from regtui.controls import Choice, Control, Listed, label_of, show
+from regtui.concepts.unfolding import TRAINED
+from regtui.controls import Choice, Control, Listed, Setting, label_of, show
 from regtui.errors import InputError
 from regtui.lessons.play.card import Card
 from regtui.lessons.play.handout import told_settings
 from regtui.lessons.play.runner import Runner
 from regtui.plain.describe.looks import looks
 from regtui.plain.describe.scenes import Account
-from regtui.plain.describe.views import sentence, text_of
+from regtui.plain.describe.views import FEW_ROWS, FEWEST_ROWS, capital, sentence, text_of
 from regtui.plain.names import listed
 from regtui.plain.voice import Voice
 from regtui.plain.wording import for_a_try
@@ -44,14 +45,21 @@ def allowed(control: Control) -> str:
 
 def complaint(error: InputError | str) -> str:
     """An error's message, as a sentence."""
-    text = str(error)
-    return sentence(text[:1].upper() + text[1:])
+    return capital(str(error))
+
+
+def setting_text(control: Control, value: Setting) -> str:
+    return f"{label_of(control)} {show(value)}" + "%" * (control.name == TRAINED.name)
 
 
 class Narrator:
     def __init__(self, explorer: Explorer, voice: Voice) -> None:
         self.explorer, self.voice, self.say = explorer, voice, voice.say
         self.heard = Heard()
+        self.point_numbers: dict[Hashable, list[int]] = {}
+        """For each state of the sandbox, the numbers by which its points have been heard."""
+        self._told: set[str] = set()
+        """The words of this step that have been said, at any setting."""
 
     @property
     def runner(self) -> Runner:
@@ -80,7 +88,8 @@ class Narrator:
             except InputError as error:
                 explorer.receive(error)
         session, card, guide = explorer.session, explorer.card, explorer.guide
-        account = Account.of(self.scene) if explorer.current else Account()
+        rows = FEWEST_ROWS if guide and not explorer.adjustable else FEW_ROWS
+        account = Account.of(self.scene, rows=rows) if explorer.current else Account()
         if not guide:
             place = session.tab, session.scenario.name, explorer.unchosen
             return Heard(place, "", self._settings(), session.test_open, account)
@@ -95,15 +104,17 @@ class Narrator:
         session, guide = self.explorer.session, self.explorer.guide
         names = told_settings(guide.runner.stage, session.settings) if guide else session.settings
         told = (c for c in session.controls if c.name in names and not isinstance(c, Listed))
-        return [f"{label_of(c)} {show(session.settings[c.name])}" for c in told]
+        return [setting_text(c, session.settings[c.name]) for c in told]
 
     def report(self, briefly: bool = True) -> None:
         before, now = self.heard, self.settle()
         self.heard, explorer = now, self.explorer
         if now.place != before.place:
+            self._told.clear()
             lines = [*(self._step(before) if explorer.guide else self._scenario())]
         else:
             lines = [*self._changes(before, briefly)]
+        self._told.update(now.words)
         if explorer.problem:
             lines.append(
                 complaint(explorer.problem) + " Type undo to go back." * bool(explorer.undos)
@@ -156,7 +167,7 @@ class Narrator:
     def _changes(self, before: Heard, briefly: bool) -> Iterator[str]:
         now = self.heard
         account, earlier = now.account, before.account
-        words = [line for line in now.words if line not in before.words]
+        words = [line for line in now.words if line not in self._told]
         feedback = [line for line in now.feedback if line not in before.feedback]
         if not briefly:
             left = [found[1] for found in map(_TRIES_LEFT.fullmatch, feedback) if found]

@@ -2,25 +2,24 @@
 
 import time
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from regtui.concepts import luck
 from regtui.concepts.explain import EXACT, RECIPE, Section, explanation
 from regtui.errors import InputError
 from regtui.lessons.revise.glossary import glossary
-from regtui.lessons.revise.summary import summary_lines
 from regtui.new_files import cannot_write, unused_path
 from regtui.plain.describe.scenes import Account, view_title
 from regtui.plain.describe.views import sentence, text_of, view_text
-from regtui.plain.names import meant, numbered
+from regtui.plain.names import folded, meant, numbered
 from regtui.plain.narrator import Narrator
-from regtui.render.lines import plain
+from regtui.plain.pages import summary_text
 from regtui.scene import Prose
 from regtui.spelling import counted
 
 _LUCK_SECONDS = 15
 """The app shows seeds as they come in. Here nothing is heard until the end, so that is bounded."""
-_UNWRAPPED = 10_000
 
 
 def repeat(narrator: Narrator) -> None:
@@ -108,15 +107,17 @@ def many_seeds(narrator: Narrator) -> None:
 def look_up(narrator: Narrator, typed: str) -> None:
     words = {word.name: word for word in glossary()}
     if not typed:
-        narrator.say(f"Type glossary and one of these: {', '.join(words)}.")
+        for letter, names in groupby(words, lambda name: name[0].upper()):
+            narrator.say(f"{letter}: {', '.join(names)}.")
+        narrator.say("Type glossary and one of these words.")
         return
-    within = [name for name in words if typed.casefold() in name.casefold()]
+    within = [name for name in words if folded(typed) in folded(name)]
     word = words[within[0] if len(within) == 1 else meant(typed, words, "word", list_all=False)]
     narrator.say(f"{word.name}: {word.meaning} To meet it, type tab {word.tab} {word.scenario}.")
 
 
 def summary(narrator: Narrator) -> None:
-    narrator.say(plain(summary_lines(_UNWRAPPED, narrator.voice.theme)))
+    narrator.say(summary_text())
 
 
 def picture(narrator: Narrator) -> None:

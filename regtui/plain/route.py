@@ -136,6 +136,7 @@ def write_hand_in(narrator: Narrator) -> None:
     runner = narrator.explorer.walkthrough.runner
     runner.keep_position()
     narrator.voice.quote(hand_in(runner.lesson, runner.student, runner.store.progress))
+    narrator.say(_still_open(runner))
 
 
 def sit_exam(narrator: Narrator) -> None:

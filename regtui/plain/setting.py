@@ -3,17 +3,21 @@
 from collections.abc import Callable
 
 from regtui.concepts.tabs import TABS, concept_named
+from regtui.concepts.unfolding import TRAINED
 from regtui.controls import Choice, Control, Number, Setting, label_of, show
 from regtui.errors import InputError
 from regtui.lessons.play.stage import OPEN_TEST
 from regtui.plain.answering import one_reading
 from regtui.plain.describe.axes import evenly
+from regtui.plain.describe.scenes import Account
 from regtui.plain.names import meant
-from regtui.plain.narrator import Narrator, allowed, complaint
+from regtui.plain.narrator import Narrator, allowed, complaint, setting_text
+from regtui.plain.numerals import in_digits
+from regtui.scene import Chart
 from regtui.ui.player import why_no_play
 
 DIRECTIONS = {"up": 1, "+": 1, "down": -1, "-": -1}
-_FRAMES = 6
+_FRAMES, _FRAMES_FOR_A_TRY = 6, 9
 
 
 def _state(narrator: Narrator, control: Control) -> str:
@@ -35,6 +39,7 @@ def list_controls(narrator: Narrator) -> None:
 def _value(control: Control, typed: str) -> Setting:
     if isinstance(control, Choice):
         return meant(typed, control.options, control.name)
+    typed = in_digits(typed).removesuffix("%" * (control.name == TRAINED.name))
     if isinstance(control, Number) and "," in typed:
         typed = one_reading(typed).replace(",", "")
     return control.parse(typed[:60].replace("−", "-").replace("minus ", "-"))
@@ -87,24 +92,41 @@ def choose_tab(narrator: Narrator, typed: str) -> None:
     narrator.report_afresh()
 
 
+def _frame(narrator: Narrator, before: Account) -> str:
+    """The figures that have moved, and any map, since no figure tells its shape."""
+    now = narrator.heard.account
+    if not (figures := now.figure_line(before)):
+        return " ".join(now.view_changes(before, briefly=True))
+    maps = (v.name for v in narrator.scene.views if isinstance(v, Chart) and v.regions)
+    drawn = [line for name in maps if name in now.views for line in now.views[name][1]]
+    return " ".join([figures, *(line for line in drawn if "the map" in line.lower())])
+
+
 def play(narrator: Narrator) -> None:
-    """A few of the frames that the app would run through, ending on the last."""
+    """A few of the frames that the app would run through, ending on the last. Where a try is
+    at stake, the control goes back, so that none is spent on wherever play happened to end."""
     explorer = narrator.explorer
     if refusal := why_no_play(explorer):
         raise InputError(refusal)
     control = explorer.session.played
     if isinstance(control, Choice) and control.confirm:
         raise InputError("there is nothing to play here")
-    frames = evenly([*dict.fromkeys(narrator.scene.frames or control.stops)], _FRAMES)
-    for place, value in enumerate(frames):
+    start = explorer.session.settings[control.name]
+    trying = narrator.step_is_open and bool(narrator.runner.step.tries)
+    stops = [*dict.fromkeys(narrator.scene.frames or control.stops)]
+    frames = evenly(stops, _FRAMES_FOR_A_TRY if trying else _FRAMES)
+    for place, value in enumerate(frames if trying else frames[:-1]):
         explorer.choose_all({control.name: value}, joined=place > 0)
-        if place < len(frames) - 1:
-            before, narrator.heard = narrator.heard.account, narrator.settle()
-            now = narrator.heard.account
-            moved = now.figure_line(before) or " ".join(now.view_changes(before, briefly=True))
-            narrator.say(f"{complaint(f'{label_of(control)} {show(value)}')} {moved}")
-            narrator.heard.account.verdict.clear()  # it was not said, so the last frame says it
-    narrator.report()
+        before, narrator.heard = narrator.heard.account, narrator.settle()
+        narrator.say(f"{complaint(setting_text(control, value))} {_frame(narrator, before)}")
+        narrator.heard.account.verdict.clear()  # it was not said, so the last frame says it
+    explorer.choose_all({control.name: start if trying else frames[-1]}, joined=len(frames) > 1)
+    if trying:
+        narrator.heard = narrator.settle()
+        back = setting_text(control, start)
+        narrator.say(f"Back at {back}. Type {label_of(control)} and your choice, and then check.")
+    else:
+        narrator.report()
 
 
 def open_test(narrator: Narrator) -> None:

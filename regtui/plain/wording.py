@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-_LETTER = r"[a-zFGTX]\b(?!')"
+_LETTER = r"[a-z]\b(?!')"
 _PRESS = r"\b([Pp]ress) (?:the )?"
+_DOES = "acts|looks|shows|does|leaves|takes|opens|starts|fixes|applies|sets"
 _KEYS = (
     # Sentences on how to point and select, which typing makes needless
     (r" ?\(Arrows choose, Enter answers\.\)", ""),
@@ -21,6 +22,16 @@ _KEYS = (
     (r" ?(The a|A)rrows move it, (and )?Tab takes the next(, and u undoes)?\.", ""),
     (r"Press v to enlarge a chart", "Type numbers for more of a chart"),
     (r"\bEnter checks it\b", "The command check spends a try"),
+    # Capital letters, which sound the same as small ones
+    *(
+        rule
+        for letter, command in {"F": "fix", "G": "glossary", "T": "summary", "X": "exam"}.items()
+        for rule in (
+            (rf"\bPress {letter}\b", f"Type {command}"),
+            (rf"\b(press|type) {letter}\b", f"type {command}"),
+            (rf"\b{letter}(?= ({_DOES})\b| in the app)", f"the command {command}"),
+        )
+    ),
     # Keys that have a command
     (r"\b([Pp]ress|[Uu]se|[Tt]ry|with) (←→|← ?(and|or|/) ?→)", r"\1 Left and Right"),
     (r"\b([Uu]se|with) the arrows?( keys)?\b", r"\1 Left and Right"),
@@ -41,7 +52,7 @@ _KEYS = (
         r"\b[Tt]he Right arrow( key)?|(?<=[a-z,] )Right\b(?!:)|\bRight(?= (makes|goes)\b)",
         "the command up",
     ),
-    (r"(^|[.?!] )the command", r"\1The command"),
+    (r"(^|^- |[.?!] )the command", r"\1The command"),
     (rf"\bPress(?= (play|down|up|reset|the letter|{_LETTER})\b)", "Type"),
     (rf"\bpress(?= (play|down|up|reset|the letter|{_LETTER})\b)", "type"),
     (r"\bKeep pressing(?= [a-z]\b)", "Keep typing"),
@@ -72,6 +83,7 @@ _MARKS = (
     (r"^- (?=\D)", ""),
 )
 _SYMBOLS = (
+    (r"λ \(lambda\)|lambda \(λ\)", "λ"),
     (r"\b([Ss]tep|Walkthrough|Exam|Lab) (\d+)/(\d+)", r"\1 \2 of \3"),
     (r"‖([^‖]+)‖", r" length of \1 "),
     (r"\^2\b", " squared "),

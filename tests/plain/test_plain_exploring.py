@@ -9,6 +9,7 @@ import regtui as package
 from regtui.concepts.tabs import TABS, concept_named
 from regtui.plain.describe.maps import patches
 from regtui.plain.describe.views import view_text
+from regtui.plain.numerals import in_digits
 from regtui.plain.voice import Voice
 from regtui.plain.wording import spoken
 from regtui.scene import Axis, Chart, Role, Series
@@ -38,6 +39,36 @@ def test_what_lies_off_the_chart_is_not_told():
     assert all("over 10" in line and "777" not in line for line in lines) and len(lines) == 2
 
 
+def test_a_curve_that_leaves_the_chart_does_not_stay_there():
+    (line,) = said(Series("fit", Role.MODEL, range(5), [5, 2, -1, -50, -900]))
+    assert line.endswith("falls to under 0 at degree 2, and ends off the chart.")
+
+
+def test_a_cursor_agrees_with_the_figures():
+    cursors = [Series(n, Role.MODEL, [1], [y], "cursor") for n, y in (("a", 0.8938), ("b", 14158))]
+    chart = Chart("c", "", Axis(0, 4, "k"), Axis(1, 1e5, log=True, zero=True), cursors)
+    assert view_text(chart, 1) == ["Cursor at k 1: a under 1, b 14,160."]
+
+
+def test_a_gap_in_the_training_points_is_told():
+    dots = Series("train", Role.TRAIN, [0, 0.5, 1, 3.5, 4], [1, 2, 3, 4, 5], "points")
+    assert said(dots)[0].endswith("no points in the gap from degree 1 to 3.5.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "digits"),
+    [
+        ("Seven", "7"),
+        ("twenty-seven", "27"),
+        ("sixteen", "16"),
+        ("two point seven five", "2.75"),
+        ("none", "none"),
+    ],
+)
+def test_a_number_may_be_typed_in_words(typed, digits):
+    assert in_digits(typed) == digits
+
+
 def test_patches_are_counted():
     assert patches(np.array([[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 0, 1]], bool)) == 3
 
@@ -52,6 +83,9 @@ def test_patches_are_counted():
         ("Each ● is a row (×), 1-20, k-NN", "Each dot is a row (crosses), 1-20, k-NN"),
         ("Press → twice, then press o.", "Type up twice, then type o."),
         ("Use the arrow keys.", "Use the commands down and up."),
+        ("a rate λ (lambda).", "a rate lambda."),
+        ("- G looks a word up, or press F.", "The command glossary looks a word up, or type fix."),
+        ("T shows all of this.", "The command summary shows all of this."),
         ("Left out: km. Right: 7.", "Left out: km. Right: 7."),
         ("Press Enter to go on.", "Press Enter to go on."),
     ],
@@ -89,6 +123,37 @@ def test_points_can_be_edited(talk):
     assert "Point 8: x 4, y 40." in out[4] and "Point 0" not in out[4]
 
 
+def test_a_point_keeps_its_number(talk):
+    lines = ["move 1 2.5 60", "move 2 to 5 80", "move 1 3 61", "add 9 9", "drop 1", "list"]
+    out = replies(talk([*lines, "undo", "list"], "sandbox"))
+    assert out[2].startswith("Point 1: x 3, y 61.") and out[3].startswith("Point 8: x 9, y 9.")
+    assert "Point 2: x 5, y 80." in out[5] and "Point 8: x 9" in out[5] and "Point 1" not in out[5]
+    assert "Point 1: x 3, y 61." in out[7]
+
+
+def test_names_are_taken_as_they_sound(talk):
+    lines = ["too long", "cure more data", "fix the split", "cure stop_early", "leave it alone"]
+    out = [reply.partition(".")[0] for reply in replies(talk(lines, "clinic"))]
+    cures = ["more-data", "fix-split", "stop-early", "leave-alone"]
+    assert out[:5] == ["Diagnosis too-long", *(f"Cure {cure}" for cure in cures)]
+
+
+def test_lambda_is_a_word_and_a_file_is_given_at_the_start(talk):
+    out = replies(talk(["lambda 0.3", "open orders.csv", "G"], "ridge"))
+    assert out[0].startswith("Lambda 0.3.") and "--table FILE" in out[1]
+    assert max(map(len, out[2].splitlines())) < 200 and "bagging" in out[2]
+
+
+@pytest.mark.parametrize("page", ["summary", "glossary"])
+def test_a_page_is_printed_in_whole_lines(talk, page):
+    out = talk([], page)
+    assert "  " not in out and max(map(len, out.splitlines())) > 100
+
+
+def test_practice_takes_plain(talk):
+    assert talk([], "practice", "--hint", "ridge", verbatim=True).isascii()
+
+
 def test_a_table_s_columns_are_chosen_by_name(talk):
     out = replies(
         talk(["target", "target min", "feature km"], "fit", "--table", EXAMPLES / "orders.csv")
@@ -97,8 +162,13 @@ def test_a_table_s_columns_are_chosen_by_name(talk):
 
 
 def test_a_log_is_described(talk):
-    out = talk(["patience 20"], "stop", "--log", EXAMPLES / "training.csv")
-    assert "Kept epoch 8;" in out and "Kept epoch 94;" in replies(out)[0]
+    out = talk(
+        ["patience 20", "play", "min delta 0.01"], "stop", "--log", EXAMPLES / "training.csv"
+    )
+    assert "Kept epoch 8 (9 in Keras);" in out and "Kept epoch 94 (" in replies(out)[0]
+    assert "falls to 0.361 at epoch 94, then rises to" in out and "turns" not in out
+    assert replies(out)[0].count("EarlyStopping(") == 1
+    assert "Trained 20%." in replies(out)[1] and "Min-delta 0.01." in replies(out)[2]
 
 
 def test_code_is_never_reworded(talk, tmp_path):

@@ -6,6 +6,7 @@ import random
 import signal
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -16,7 +17,7 @@ from regtui.controls import show as written
 from regtui.engine.progress import silent
 from regtui.lessons.format.lesson import load_lesson
 from regtui.lessons.grading.handin import make_handin
-from regtui.lessons.play import ticks
+from regtui.lessons.play import spoilers, ticks
 from regtui.lessons.play.runner import Runner
 from regtui.lessons.play.search import solution, unlocked_settings
 from regtui.plain.commands import TOPICS
@@ -61,6 +62,7 @@ def solve(runner):
         places = [now.option_ids.index(name) for name in right]
         runner.answer(ticks.ticked_answer(now, places))
         typed = ["option " + " ".join(str(place + 1) for place in places)]
+        typed += ["yes"] * (now.select_all and len(places) == 1)
     elif card.wants_number or card.wants_text:
         typed = [
             "The pay comes later." if card.wants_text else str(stage.number(now.answer, silent))
@@ -148,8 +150,6 @@ def test_no_slip_costs_an_attempt_or_shows_an_answer(talk, lab):
         "skip",
         "1 3",
         "skip",
-        "hlep",
-        "2",
         "skip",
     ]
     out = talk([*lines, "1", "restart", "y"], "tour", lab, "--student", "Ada")
@@ -168,10 +168,76 @@ def test_a_score_is_hidden_until_a_try_is_spent_on_it(talk, lab):
 
 
 def test_a_written_answer_is_kept_as_typed_and_never_lost_to_a_slip(talk, lab):
-    lines = ["goto 5", "Press λ ● here", "tab fit sine", "keep", "and -1 more", "add", "answer"]
+    words = ["Overfitting", "Press λ ● here", "tab fit", "Replace it", "-1", "Answer unclear"]
+    lines = ["goto 5", "help", *words, "rewrite", "", "answer skip", "answer"]
     out = talk(lines, "tour", lab, "--student", "Ada", verbatim=True)
-    assert saved(lab)["why"].answers == ["Press λ ● here\nand -1 more"]
-    assert "Press λ ● here\nand -1 more\n" in out
+    assert saved(lab)["why"].answers == ["\n".join([*words, "skip"])]
+    assert "Press λ ● here\ntab fit\n" in out and "Answer with a number" not in out
+    talk(["rewrite", "Leakage"], "tour", lab, "--student", "Ada", verbatim=True)
+    assert saved(lab)["why"].answers == ["Leakage"]
+
+
+def test_a_single_choice_of_several_is_confirmed(talk, lab):
+    out = talk(["goto 4", "1", "", "1"], "tour", lab, "--student", "Ada")
+    assert "One try." in out and "such as 1 2" in out and "all" not in saved(lab)
+    talk(["1", "two", "yes"], "tour", lab, "--student", "Ada")
+    assert saved(lab)["all"].answers == ["a,b"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "answers"),
+    [
+        (["the second one"], ["b"]),
+        (["option one"], ["a"]),
+        (["degree one", "yes"], ["b"]),
+        (["degree one", "no"], None),
+        (["one", "degree", "A"], None),
+    ],
+)
+def test_an_option_may_be_given_in_words(talk, lab, lines, answers):
+    out = talk(["goto 6", *lines], "tour", lab, "--student", "Ada")
+    assert getattr(saved(lab).get("which"), "answers", None) == answers and "Type tab" not in out
+
+
+def test_an_unfinished_hand_in_says_so_and_has_a_plain_report(talk, lab):
+    assert "Still to do: steps 2 to 6." in talk(["1", "handin"], "tour", lab)
+    assert "\nguess: 1 of 1\n" in talk([], "report", lab, "--out", "mine.json")
+
+
+def test_a_question_is_not_read_again_at_a_change(talk, tmp_path):
+    goal = {"controls": '["degree"]', "goal": '"degree == 3"', "then": '{ text = "Well done." }'}
+    lab = write_lab(tmp_path, step("a", "challenge", text='"Find it."', **goal))
+    out = talk(["degree 3", "degree 4"], "tour", lab)
+    assert out.count("Find it.") == out.count("Well done.") == 1
+
+
+def test_play_tells_the_map_and_leaves_no_try_to_spend(talk):
+    out = talk(["goto 20", "play", "check"], "tour").partition("Epoch 0.")[2]
+    frames = [line for line in out.splitlines() if line.startswith("Epoch")]
+    assert len(frames) > 5 and all("patch" in line and "hollow" in line for line in frames)
+    assert "Back at epoch 0." in out and "Change something first" in out
+
+
+def test_a_step_s_table_is_short_and_its_numbers_are_named(talk):
+    out = talk(["goto 13", "goto 15", "goto 21", "goto 22"], "tour")
+    assert "error 0.07799: 6 validation" in out and "lambda 0.1 gives minus 5.971;" in out
+    assert "then a label. The model copies the training label.\ntest row minus 0.20, 0.67" in out
+    assert "4 more rows. Type numbers 2." in out and "? of" not in out
+
+
+def test_the_students_copy_holds_back_a_step_that_answers_the_one_before(regtui, tmp_path):
+    lab = tmp_path / "clinic.toml"
+    lab.write_text('id = "c"\ntitle = "C"\n[[chapter]]\nuse = "clinic"\n')
+    out = regtui("tour", lab, "--questions", "--plain")[1]
+    in_order, _, held_back = out.partition("after the step before it")
+    assert "Right, it is overfit" not in out and "diagnosis overfit" not in out
+    assert "the overfit model" in held_back and "the overfit model" not in in_order
+
+
+def test_every_listed_spoiler_follows_a_question():
+    steps = load_lesson().steps
+    after_questions = {now.id for before, now in pairwise(steps) if before.kind != "explain"}
+    assert after_questions >= spoilers.BY_SCENE | spoilers.BY_WORDS
 
 
 def test_it_resumes_where_the_input_ended(talk, lab):
@@ -226,7 +292,7 @@ def test_a_dumb_terminal_runs_line_by_line_and_ctrl_c_ends_it(lab, state_folder)
     environment = {"TERM": "dumb", "REGTUI_STATE_DIR": str(state_folder)}
     with Terminal(command(lab), env=environment) as terminal:
         terminal.wait_for("Your one guess", 60)
-        terminal.send("1" + ENTER)
+        terminal.send("ption 1" + "\x1b[D" * 7 + "o" + ENTER)
         terminal.wait_for("Enter goes on", 60)
         terminal.send("\x03")
         terminal.wait_for("Your progress is saved", 60)

@@ -10,7 +10,7 @@ from regtui.errors import InputError
 from regtui.lessons.format.expressions import fill
 from regtui.lessons.format.lesson import Lesson
 from regtui.lessons.format.schema import Step
-from regtui.lessons.play import ticks
+from regtui.lessons.play import spoilers, ticks
 from regtui.lessons.play.card import card, goal_line, right_answer
 from regtui.lessons.play.check import prove
 from regtui.lessons.play.progress import Record
@@ -109,7 +109,7 @@ def _showing(stage: Stage, position: Position) -> Hashable:
 def _step_parts(stage: Stage, paper: Paper, answers: bool, spoils: int | None) -> Iterator[str]:
     """`spoils` is the number of an earlier step that this one's scene would answer."""
     first = card(stage, Record(), stage.start, False, silent)
-    yield paper.words([_setting_line(stage, answers)])
+    yield paper.words([] if spoils else [_setting_line(stage, answers)])
     left_out = f"The charts and figures are left out here, as they would answer step {spoils}."
     yield (pictured := paper.words([left_out]) if spoils else paper.scene(first.scene))
     yield paper.words(_question(stage, first.options, answers, scored=not spoils))
@@ -132,9 +132,10 @@ def handout(
     lesson: Lesson, seeds: Mapping[str, int | None], paper: Paper, answers: bool
 ) -> Iterator[str]:
     """The text, a step at a time. `seeds` holds those of the personal steps. Without `answers`,
-    each step is as it opens, and the hints and the chapters' points are left out too."""
+    each step is as it opens, and the hints and the chapters' points are left out too. A
+    step whose words answer the one before it then waits until the end."""
     yield paper.words([lesson.title])
-    number, total = 0, len(lesson.steps)
+    number, total, held_back = 0, len(lesson.steps), []
     for place, chapter in enumerate(lesson.chapters, 1):
         yield "\n\n" + paper.heading(f"Chapter {place}: {chapter.title}", "=")
         reveals: dict[Hashable, int] = {}
@@ -143,12 +144,22 @@ def handout(
             try:
                 stage = Stage(step, lesson.files, seeds.get(step.id))
                 opening, ending = _showing(stage, stage.start), _showing(stage, stage.revealed)
-                parts = [*_step_parts(stage, paper, answers, reveals.get(opening))]
+                tells = not answers and step.id in spoilers.BY_SCENE
+                spoils = number - 1 if tells else reveals.get(opening)
+                parts = [*_step_parts(stage, paper, answers, spoils)]
             except InputError as error:
                 raise InputError(lesson.mistake(step, str(error))) from None
-            if not answers and step.kind == "predict" and ending != opening:
+            if not answers and step.kind in ("predict", "quiz") and ending != opening:
                 reveals[ending] = number
             heading = paper.heading(f"Step {number}/{total}: {_kind(step, lesson)}", "-")
-            yield f"\n{heading}\n" + "\n\n".join(filter(None, parts))
+            text = f"\n{heading}\n" + "\n\n".join(filter(None, parts))
+            if not answers and step.id in spoilers.BY_WORDS:
+                held_back.append(text)
+                moved = f"Step {number} would answer step {number - 1}, so it is at the end."
+                text = "\n" + paper.words([moved])
+            yield text
+    if held_back:
+        yield "\n\n" + paper.heading("Read each of these after the step before it", "=")
+        yield from held_back
     if answers and (points := [f"- {c.point}" for c in lesson.chapters if c.point]):
         yield f"\n\n{paper.heading('Summary', '=')}\n{paper.words(points)}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from regtui.scene import Axis, Chart, Series
+from regtui.scene import Axis, Chart, Series, spell
 from regtui.spelling import decimal, number
 
 Floats = NDArray[np.float64]
@@ -34,8 +34,16 @@ def height(value: float, axis: Axis) -> str:
     if value > axis.high and amount(value, axis) != amount(axis.high, axis):
         return f"over {amount(axis.high, axis)}"
     if value < axis.low and amount(value, axis) != amount(axis.low, axis):
-        return "near 0" if axis.zero else f"under {amount(axis.low, axis)}"
-    return amount(value, axis)
+        return f"under {amount(axis.low, axis)}"
+    return number(value) if abs(value) >= 1e4 and not axis.whole else amount(value, axis)
+
+
+def reading(value: float, axis: Axis) -> str:
+    """A cursor's height. A figure may give the same value, so it is spelt as figures are."""
+    said = height(value, axis)
+    if axis.names or axis.whole or said == "0" or not axis.low <= value <= axis.high:
+        return said
+    return spell(float(value), axis.percent)
 
 
 def short_label(chart: Chart) -> str:

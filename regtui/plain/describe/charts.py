@@ -5,7 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regtui.plain.describe.axes import Floats, across, amount, evenly, height, joined, pieces
+from regtui.plain.describe.axes import (
+    Floats,
+    across,
+    amount,
+    evenly,
+    height,
+    joined,
+    pieces,
+    reading,
+    shares,
+)
 from regtui.plain.describe.curves import lines_text, parting_text
 from regtui.plain.describe.maps import map_numbers, map_text, on_own_side
 from regtui.scene import Chart, Role, Series
@@ -20,6 +30,8 @@ _MARKS = {
 }
 """Lessons call points by their marks."""
 _FEW_POINTS, _MOST_NUMBERS, _MOST_CURVES = 4, 20, 6
+_WIDE_GAP = 0.2
+"""As a share of the chart's width."""
 _STRAIGHT, _SLOPING = 0.95, 0.6
 """Correlations at which points look like a straight line, and like a slope."""
 
@@ -39,13 +51,24 @@ def _trend(x: Floats, y: Floats) -> str:
     return f", mostly {way}" * bool(abs(correlation) > _SLOPING)
 
 
+def _gaps(series: Series, x: Floats, chart: Chart) -> str:
+    """The wide stretches that have no training point, in which a fit can only guess."""
+    if series.role is not Role.TRAIN:
+        return ""
+    edges = np.array([chart.x.low, *np.sort(x), chart.x.high], float)
+    wide = np.flatnonzero(np.diff(shares(edges, chart.x)) > _WIDE_GAP)
+    spans = [f"from {across(edges[n], chart)} to {amount(edges[n + 1], chart.x)}" for n in wide]
+    return f"; no points in the gap {', and '.join(spans)}" * bool(spans)
+
+
 def _points_text(series: Series, x: Floats, y: Floats, chart: Chart) -> str:
     hollow = series.shape == "hollow"
     one, many = ("hollow " * hollow + noun for noun in _MARKS.get(series.role, ("point", "points")))
     count = counted(len(x), one, many)
     if chart.regions and hollow:
         own = on_own_side(series, chart.regions.chance, chart)
-        return f"{count}, about {own} of them where the map agrees with their label"
+        some = "none" if not own else "all" if own == len(x) else f"about {own}"
+        return f"{count}, and the map follows {some} of their labels"
     if chart.regions:
         return count
     if len(x) <= _FEW_POINTS:
@@ -55,7 +78,7 @@ def _points_text(series: Series, x: Floats, y: Floats, chart: Chart) -> str:
     low, high = (
         f"{height(y[p], chart.y)} at {across(x[p], chart)}" for p in (y.argmin(), y.argmax())
     )
-    return f"{count}{_trend(x, y)}; lowest {low}, highest {high}"
+    return f"{count}{_trend(x, y)}; lowest {low}, highest {high}{_gaps(series, x, chart)}"
 
 
 def _name(series: Series, chart: Chart) -> str:
@@ -72,7 +95,7 @@ def _cursors(chart: Chart) -> Iterator[str]:
             name = _name(series, chart)
             repeats = name.startswith("at ")  # such as "at 3.5"
             if not np.isnan([x, y]).any():
-                said = f"{name if name and not repeats else 'height'} {height(y, chart.y)}"
+                said = f"{name if name and not repeats else 'height'} {reading(y, chart.y)}"
                 readings[across(x, chart)].append(said)
     return (f"Cursor at {place}: {', '.join(said)}." for place, said in readings.items())
 

@@ -13,20 +13,23 @@ _VISIBLE = 0.03
 _APART = 0.1
 """Curves this share of the height apart have a clear row between them."""
 _MOST_LEGS = 3
-"""A listener can follow a fall, a rise and a fall. Past that, the turns are counted."""
+"""A listener can follow a fall, a rise and a fall. Past that, the small turns are left out."""
+_COARSER = (0.06, 0.1, 0.15, 0.2, 0.3)
+_NOISY = 20
+"""Among more turns than this, a third leg is only the largest of the spikes."""
 
 
-def turning_points(levels: Floats) -> list[int]:
-    """The places of the peaks and troughs, in turn, each visibly far from the last."""
+def turning_points(levels: Floats, least: float = _VISIBLE) -> list[int]:
+    """The places of the peaks and troughs, in turn, each more than `least` from the last."""
     places: list[int] = []
     low = high = direction = 0
     for place, level in enumerate(levels.tolist()):
         low = place if level < levels[low] else low
         high = place if level > levels[high] else high
-        if direction <= 0 and level - levels[low] > _VISIBLE:
+        if direction <= 0 and level - levels[low] > least:
             places.append(low)
             direction, high = 1, place
-        elif direction >= 0 and levels[high] - level > _VISIBLE:
+        elif direction >= 0 and levels[high] - level > least:
             places.append(high)
             direction, low = -1, place
     return [*places, high if direction > 0 else low] if places else []
@@ -47,15 +50,27 @@ def curve_text(x: Floats, y: Floats, chart: Chart) -> str:
         return f"level at {level(low)}"
     if not turns:
         return f"nearly level; lowest {spot(low)}, highest {spot(high)}"
-    if len(turns) - 1 > _MOST_LEGS:
+    shapes = (turning_points(levels, least) for least in (_VISIBLE, *_COARSER))
+    most = _MOST_LEGS - (len(turns) > _NOISY)
+    main = next((shape for shape in shapes if len(shape) - 1 <= most), [])
+    if not main:
         return (
-            f"from {spot(0)} to {spot(last)}, with {len(turns) - 2} turns; "
+            f"swings up and down from {spot(0)} to {spot(last)}; "
             f"lowest {spot(low)}, highest {spot(high)}"
         )
-    stops = [0, *turns[level(turns[0]) == level(0) :]]
+    ragged = main != turns
+    starts_there = level(main[0]) == level(0) or (ragged and main[0] not in (low, high))
+    stops = [0, *main[starts_there:]]
     legs = [f"{'rises' if y[b] > y[a] else 'falls'} to {spot(b)}" for a, b in pairwise(stops)]
-    ending = "stays about there" if level(stops[-1]) == level(last) else f"ends at {level(last)}"
-    return f"from {spot(0)}, {', then '.join(legs)}" + f", and {ending}" * (stops[-1] != last)
+    outside = level(last).startswith(("over", "under"))
+    ending = f"ends {'at ' * (not outside)}{level(last)}"
+    if level(stops[-1]) == level(last):
+        ending = "ends off the chart" if outside else "stays about there"
+    return (
+        f"from {spot(0)}, {', then '.join(legs)}"
+        + f", and {ending}" * (stops[-1] != last)
+        + ", with smaller ups and downs on the way" * ragged
+    )
 
 
 def parting_text(chart: Chart) -> Iterator[str]:

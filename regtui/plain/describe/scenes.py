@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from regtui.plain.describe.views import sentence, view_text
+from regtui.plain.describe.views import FEW_ROWS, capital, sentence, view_text
 from regtui.scene import Chart, Figure, Prose, Scene, View
 
 _MOST_CHANGES = 3
@@ -23,12 +23,14 @@ def _figure(figure: Figure) -> str:
     return said.replace("(+", "(up ").replace("(−", "(down ") if figure.change else said
 
 
+def _lines(view: View, number: int, rows: int, scene: Scene) -> list[str]:
+    """Without a line that one of the scene's notes ends in, as that is said anyway."""
+    lines = view_text(view, number, few=rows)
+    return [line for line in lines if not any(note.endswith(line) for note in scene.notes)]
+
+
 def _subjects(lines: list[str]) -> set[str]:
     return {"Cursor" if line.startswith("Cursor") else line.partition(":")[0] for line in lines}
-
-
-def _capital(text: str) -> str:
-    return sentence(text[:1].upper() + text[1:] if text[:2].isascii() else text)
 
 
 @dataclass(frozen=True)
@@ -45,24 +47,24 @@ class Account:
     """The views that are words already. A change in one is always read out."""
 
     @staticmethod
-    def of(scene: Scene, most_views: int | None = 2) -> Account:
+    def of(scene: Scene, most_views: int | None = 2, rows: int = FEW_ROWS) -> Account:
         numbered = [*enumerate(scene.views, 1)]
         shown = [(n, v) for n, v in numbered if not getattr(v, "on_request", False)][:most_views]
-        views = {view.name: (view_title(view, n), view_text(view, n)) for n, view in shown}
-        others = "; ".join(f"{n}, {view.title}" for n, view in numbered if view.name not in views)
+        views = {v.name: (view_title(v, n), _lines(v, n, rows, scene)) for n, v in shown}
+        others = "; ".join(f"view {n}, {v.title}" for n, v in numbered if v.name not in views)
         verdict = scene.verdict
         first, *rest = verdict.sentences
         lead = f"{verdict.headline}. {first}" if verdict.headline else first
         return Account(
             views,
-            sentence(others and f"More views: {others}"),
+            sentence(others and f"The command views also reads {others}"),
             [_figure(figure) for figure in scene.figures if figure.label],
             [*filter(None, (lead, *rest, *scene.notes))],
             frozenset(view.name for view in scene.views if isinstance(view, Prose)),
         )
 
     def figure_line(self, before: Account | None = None) -> str:
-        return _capital("; ".join(f for f in self.figures if not before or f not in before.figures))
+        return capital("; ".join(f for f in self.figures if not before or f not in before.figures))
 
     def verdict_line(self, before: Account | None = None) -> str:
         return " ".join(line for line in self.verdict if not before or line not in before.verdict)
@@ -91,7 +93,8 @@ class Account:
                 new = [line for line in new if not line.startswith("Cursor")]
             room -= len(new)
             if briefly and new and room < 0 and name not in self.prose:
-                yield f"{title.partition(':')[0]} has changed."
+                number, _, about = title.partition(" ")[2].partition(": ")
+                yield f"Type views {number} to hear what is new in “{about.rstrip('.')}”."
             elif new and title == before.views[name][0]:
                 yield from (f"{title.partition(':')[0]}: {new[0]}", *new[1:])
             elif new:

@@ -12,8 +12,11 @@ from regtui.render.bars import bar_value
 from regtui.scene import Bars, Cell, Chart, Diagram, Images, Prose, Role, Table, Tiles, View
 from regtui.spelling import counted
 
-_FEW_ROWS, _MOST_ROWS = 12, 200
+FEW_ROWS, _MOST_ROWS = 12, 200
 """The first takes in a histogram of seeds, and the ten weights of the lasso."""
+FEWEST_ROWS = 3
+"""Enough to show what a table is like, where it only illustrates a step."""
+_ADJACENT = re.compile(r"(?<=\d) +(?=[-−]?\d|(?:yes|no)$)")
 _BRACKETED = re.compile(r"\[(.+)\]")
 _INK = 0.5
 
@@ -27,15 +30,23 @@ def sentence(text: str) -> str:
     return text if not text or text[-1] in ".?!:" else text + "."
 
 
+def capital(text: str) -> str:
+    """As a sentence. A Greek letter in capitals would be another symbol."""
+    text = re.sub("^λ", "lambda", text)
+    return sentence(text[:1].upper() + text[1:] if text[:1].isascii() else text)
+
+
 def _entry(cell: Cell) -> str:
     """A screen reader passes over brackets, so the entry that they pick out gets a word."""
-    text = text_of(cell).strip()
+    text = _ADJACENT.sub(", ", text_of(cell).strip())
     return f"{found[1]} (star)" if (found := _BRACKETED.fullmatch(text)) else text
 
 
 def _named(names: Sequence[str], entries: Sequence[str]) -> str:
-    pairs = zip_longest(names, entries, fillvalue="")
-    return ", ".join(f"{name.strip()} {entry}".strip() for name, entry in pairs if entry)
+    """A word stands between a name that ends in a number and its value."""
+    pairs = zip_longest(map(str.strip, names), entries, fillvalue="")
+    said = (f"{name}{' gives' * name[-1:].isdecimal()} {entry}" for name, entry in pairs if entry)
+    return "; ".join(map(str.strip, said))
 
 
 def _bar_rows(view: Bars) -> Iterator[str]:
@@ -45,14 +56,15 @@ def _bar_rows(view: Bars) -> Iterator[str]:
 
 
 def _tile_rows(view: Tiles, in_order: bool) -> Iterator[str]:
-    names = {role: label for label, role in view.legend} | {Role.UNSEEN: "blank"}
+    names = {role: label for label, role in view.legend} | {Role.UNSEEN: "not shown yet"}
     for label, roles in view.rows:
         words = [names.get(role, "other") for role in roles]
         runs = [(word, len([*run])) for word, run in groupby(words)]
         tally = ", ".join(
             f"{n} {word}" for word, n in (runs if in_order else Counter(words).items())
         )
-        yield ": ".join(filter(None, (label.strip(), tally)))
+        name = label.strip() and f"{view.measure} {label.strip()}".strip()
+        yield ": ".join(filter(None, (name, tally)))
 
 
 def _image_rows(view: Images, in_full: bool) -> Iterator[str]:
@@ -85,16 +97,21 @@ def _rows(view: Bars | Table | Tiles | Images | Diagram, in_full: bool) -> Itera
     return _diagram_rows(view)
 
 
-def view_text(view: View, number: int, in_full: bool = False) -> list[str]:
+def view_text(view: View, number: int, in_full: bool = False, few: int = FEW_ROWS) -> list[str]:
     """What follows the title. `number` is the one by which the listener asks for this view."""
     if isinstance(view, Chart):
         return [*dict.fromkeys((chart_numbers if in_full else chart_text)(view))]
     if isinstance(view, Prose):
         return [text for paragraph in view.paragraphs if (text := text_of(paragraph).strip())]
-    rows, most = [*map(sentence, _rows(view, in_full))], _MOST_ROWS if in_full else _FEW_ROWS
+    rows = [*_rows(view, in_full)]
+    if isinstance(view, Bars) and not (view.columns or in_full) and len(rows) <= FEW_ROWS:
+        rows = ["; ".join(rows)]
+    # One row more is no longer than the line that would announce it.
+    most = _MOST_ROWS if in_full else few + (len(rows) == few + 1)
     first = max(view.focus - most + 1, 0) if isinstance(view, Table) else 0
-    lines = [*filter(None, rows[first:])][:most]
+    lines = [*map(sentence, filter(None, rows[first:]))][:most]
     if left := sum(map(bool, rows)) - len(lines):
         lines.append(f"{counted(left, 'more row')}." + f" Type numbers {number}." * (not in_full))
     caption = "" if isinstance(view, Diagram) else view.caption.replace("[ ]", "A star")
-    return lines + [sentence(caption)] * bool(caption)
+    unfilled = ": ? " in caption  # it waits for a tally that the rows give as far as is known
+    return [sentence(caption)] * bool(caption and not unfilled) + lines

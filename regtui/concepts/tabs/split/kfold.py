@@ -214,7 +214,7 @@ class KFold(Flexibility):
         legend = [("train", Role.TRAIN), ("validation", Role.VALIDATION)]
         legend += [("later", after)] if onward else []
         caption = f"A line is one fit, with its error on the fold it never saw. {scale}"
-        return Tiles("folds", f"{title} and their errors", lines, legend, caption)
+        return Tiles("folds", f"{title} and their errors", lines, legend, caption, measure="error")
 
     def _widths(self, shown: int) -> tuple[list[int], str]:
         """How many marks each of the first parts gets, and a sentence on what a mark is."""

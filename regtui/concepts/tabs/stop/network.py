@@ -42,7 +42,7 @@ class NetworkRun(Study):
             Figure(
                 "val_accuracy",
                 kept.accuracy(data.validation),
-                "kept is right",
+                "kept accuracy",
                 Role.VALIDATION,
                 True,
             ),
@@ -54,7 +54,7 @@ class NetworkRun(Study):
                 replace(right, label="on validation", role=Role.VALIDATION),
             ]
             return [*shown, *(replace(figure, label="") for figure in rule)]
-        right = replace(right, label="the last is right" if end else "unstopped, it would be")
+        right = replace(right, label="last accuracy" if end else "accuracy if unstopped")
         if self.run.mislabelled:
             return [rule[-1], right, *rule[:-1], train]
         return [*rule, right, train]
