@@ -57,7 +57,7 @@ def _allow_editing() -> None:
     """Told that the terminal is dumb, readline edits with backspaces and writes no escapes."""
     os.environ["TERM"] = "dumb"
     with suppress(ImportError):  # Windows has none, and its console edits lines itself
-        import_module("readline").parse_and_bind("set horizontal-scroll-mode off")
+        import_module("readline")
 
 
 def _edited_line(prompt: str) -> str:
