@@ -79,6 +79,11 @@ class Narrator:
         asks = explorer.guide and self.runner.step.kind != "explain"
         return bool(asks and not (card and card.complete))
 
+    def spends_a_try(self, control: Control) -> bool:
+        """Whether to set this control is to answer, since the scene then shows the outcome."""
+        is_answer = isinstance(control, Choice) and control.confirm
+        return is_answer and self.step_is_open and bool(self.runner.step.tries)
+
     def settle(self) -> Heard:
         """Do the work that the last change calls for. Return all that could now be said."""
         explorer = self.explorer
@@ -161,7 +166,8 @@ class Narrator:
         explorer = self.explorer
         for control in explorer.adjustable:
             one_of = "one of " * isinstance(control, Choice)
-            yield f"Type {label_of(control)} and {one_of}{allowed(control)}."
+            spends = " That spends a try." * self.spends_a_try(control)
+            yield f"Type {label_of(control)} and {one_of}{allowed(control)}.{spends}"
         yield EDITING * bool(grip.board_of(explorer))
 
     def _changes(self, before: Heard, briefly: bool) -> Iterator[str]:

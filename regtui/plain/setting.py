@@ -7,7 +7,7 @@ from regtui.concepts.unfolding import TRAINED
 from regtui.controls import Choice, Control, Number, Setting, label_of, show
 from regtui.errors import InputError
 from regtui.lessons.play.stage import OPEN_TEST
-from regtui.plain.answering import one_reading
+from regtui.plain.answering import check, one_reading
 from regtui.plain.describe.axes import evenly
 from regtui.plain.describe.scenes import Account
 from regtui.plain.names import meant
@@ -62,7 +62,10 @@ def set_control(narrator: Narrator, control: Control, typed: str) -> None:
         if explorer.guide or control.name not in ("scenario", "seed"):
             explorer.select(control)
         explorer.choose(control.name, value)
-    narrator.report()
+    if narrator.spends_a_try(control) and narrator.runner.can_try:
+        check(narrator)
+    else:
+        narrator.report()
 
 
 def _about(narrator: Narrator, control: Control) -> list[str]:

@@ -376,3 +376,11 @@ def test_random_input_never_gives_a_traceback(talk, lab):
 def test_nor_does_it_anywhere_else(talk, start, seed):
     out = talk(random_lines(seed, 400, slow=("luck",)), *start, verbatim=True)
     assert "that line was ignored" in out.lower() and "\x1b" not in out
+
+
+def test_a_cure_cannot_be_tried_for_free_before_it_is_given(talk, tmp_path):
+    lab = tmp_path / "clinic.toml"
+    lab.write_text('id = "c"\ntitle = "C"\n[[chapter]]\nuse = "clinic"\n')
+    out = talk(["goto 2", "cure more weights"], "tour", lab, "--student", "Ada")
+    assert "That spends a try." in out
+    assert saved(lab)["clinic-first-cure"].tries == [{"cure": "more-weights"}]
