@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 from regtui.cli import console
-from regtui.cli.check import run_check
 from regtui.cli.parser import Parser
 from regtui.errors import InputError
 from regtui.lessons.format.lesson import Lesson, load_lesson
@@ -42,6 +41,8 @@ def run_tour(arguments: list[str], unnamed: bool = False) -> int:
         raise InputError("use only one of --print, --questions, --check and --reset")
     theme, student = console.theme_for(flags.ascii), student_name(flags.student)
     if flags.check:
+        from regtui.cli.check import run_check
+
         return run_check(flags, theme)
     lesson = load_lesson(flags.lab)
     if flags.reset:

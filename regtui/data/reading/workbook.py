@@ -18,7 +18,7 @@ from regtui.data.reading.grid import BETWEEN, Grid, gather
 from regtui.data.reading.numbers import unambiguous
 from regtui.data.reading.rows import Numbered, Rows
 from regtui.data.reading.source import InputFile
-from regtui.data.reading.text import MAX_BYTES, check_size, quoted, too_large
+from regtui.data.reading.text import MAX_BYTES, check_size, listed, quoted, too_large
 from regtui.engine.progress import Tick
 from regtui.errors import InputError
 
@@ -48,7 +48,7 @@ def read_sheet(source: InputFile, wanted: str | None, no_header: bool, tick: Tic
         names = next(messages)
         if wanted is not None and not sheet_worker.matching(names, wanted):
             raise InputError(
-                f"{source.name} has no sheet {quoted(wanted)}; it has {_listed(names)}"
+                f"{source.name} has no sheet {quoted(wanted)}; it has {listed(names, _MOST_LISTED)}"
             )
         if (chosen := next(messages, None)) is None:
             where = "every visible sheet" if wanted is None else f"sheet {quoted(wanted)}"
@@ -135,9 +135,5 @@ def _cell(value: object) -> str:
 
 
 def _hint(name: str, names: list[str]) -> str:
-    others = _listed([other for other in names if other != name])
+    others = listed((other for other in names if other != name), _MOST_LISTED)
     return f"This is sheet {quoted(name)}; --sheet picks another: {others}."
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(quoted, names[:_MOST_LISTED])) + ", …" * (len(names) > _MOST_LISTED)

@@ -168,9 +168,7 @@ def _files(head: LessonFile, lab: Path) -> Files:
     if head.log:
         from regtui.data.logs.read import read_logs
 
-        if (path := _beside(lab, head.log)).is_dir():
-            raise InputError(f"{path} is a folder, not a file")
-        log = read_logs([path])
+        log = read_logs([_beside(lab, head.log)])
     return Files(selection, log)
 
 

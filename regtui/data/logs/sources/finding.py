@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from regtui.data.logs.names import training_twins
+from regtui.data.logs.names import training_twin
 from regtui.data.logs.sources import catboost, events, mlflow
 from regtui.data.logs.sources.streams import start_of
 from regtui.data.reading.source import refusing_faults
@@ -51,9 +51,7 @@ def single_file(path: Path) -> Found:
         top = next((folder for folder in whole.parents[:3] if folder.name == "metrics"), None)
         files = FolderSearch(top).metric_files() if top else {}
         name = files.get(whole, path.name)
-        twin = training_twins([name], [other for other in files.values() if other != name]).get(
-            name
-        )
+        twin = training_twin(name, [other for other in files.values() if other != name])
         beside = {file: other for file, other in files.items() if other == twin}
         return Found("mlflow", path, {path: name} | beside, name)
     return Found("text", path, {path: ""})

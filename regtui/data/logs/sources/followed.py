@@ -9,7 +9,7 @@ from regtui.data.logs.run_log import RunLog
 from regtui.data.logs.sources import catboost, events, mlflow
 from regtui.data.logs.sources.finding import Found
 from regtui.data.logs.sources.likeness import are_equal, carries_on
-from regtui.data.logs.sources.streams import AGAIN, GrowingFile, Pipe
+from regtui.data.logs.sources.streams import AGAIN, GrowingFile, Pipe, Stream
 from regtui.data.logs.sources.text import KeptText, TextLog
 from regtui.data.reading.source import name_of
 from regtui.data.reading.text import LARGE, too_large
@@ -65,16 +65,14 @@ class FollowedLog(ABC):
             for run in runs
         ]
 
-    def _pieces(self, stream: GrowingFile | Pipe) -> Iterator[bytes]:
+    def _pieces(self, stream: Stream) -> Iterator[bytes]:
         was_open = stream.open
         for piece in stream.pieces() if was_open else ():
             self._unread = True
             yield piece
         self._unread |= was_open and not stream.open
 
-    def _feed(
-        self, reader: KeptText | events.EventReader, piece: bytes, stream: GrowingFile | Pipe
-    ) -> None:
+    def _feed(self, reader: KeptText | events.EventReader, piece: bytes, stream: Stream) -> None:
         """What a reader refuses at this stage, no later bytes can mend."""
         try:
             reader.feed(piece)
